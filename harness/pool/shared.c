@@ -1,7 +1,7 @@
 #include "pool/shared.h"
 
 #include "base/machine.h"
-#include "base/parallel.h"
+#include "base/pages.h"
 
 #include <errno.h>
 #include <string.h>
@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 enum {
-    PAGE = 4096,
     STEP = 64 << 10,    /* a whole number of pages on every system */
     HEADROOM = 64 << 20 /* for the reference, and for page tables */
 };
@@ -52,12 +51,6 @@ static bool resize(struct area *area, uint64_t bytes)
     return ftruncate(area->fd, (off_t)bytes) == 0 && area_map(area, bytes, true);
 }
 
-static void touch_share(void *start, uint64_t begin, uint64_t end)
-{
-    for (uint64_t at = begin; at < end; at += PAGE)
-        ((volatile char *)start)[at] = 0;
-}
-
 bool shared_fit(struct shared *shared, const struct need *need, uint64_t budget,
                 struct outcome *outcome)
 {
@@ -80,7 +73,7 @@ bool shared_fit(struct shared *shared, const struct need *need, uint64_t budget,
             return outcome_set(outcome, STATUS_SKIPPED, "cannot make %s of shared memory: %s",
                                text_bytes(bytes).text, strerror(errno));
         /* Pages count as used only once they are touched, and the workers' checks must see them. */
-        parallel_for(bytes - had, 1 << 20, touch_share, area->base + had);
+        pages_populate(area->base + had, bytes - had);
     }
     shared->need = *need;
     return true;

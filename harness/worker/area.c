@@ -1,5 +1,7 @@
 #include "worker/area.h"
 
+#include "base/pages.h"
+
 #include <stddef.h>
 #include <sys/mman.h>
 
@@ -7,16 +9,11 @@ bool area_map(struct area *area, uint64_t bytes, bool writable)
 {
     if (bytes == area->bytes)
         return true;
-    void *base = NULL;
-    if (bytes == 0)
-        munmap(area->base, area->bytes);
-    else if (area->base)
-        base = mremap(area->base, area->bytes, bytes, MREMAP_MAYMOVE);
-    else
-        base = mmap(NULL, bytes, PROT_READ | (writable ? PROT_WRITE : 0), MAP_SHARED, area->fd, 0);
-    if (base == MAP_FAILED)
-        return false;
-    area->base = base;
-    area->bytes = bytes;
-    return true;
+    const uint64_t kept = bytes < area->bytes ? bytes : 0;
+    if (area->base)
+        munmap(area->base + kept, area->bytes - kept);
+    if (!kept)
+        area->base = bytes ? pages_map_shared(area->fd, bytes, writable) : NULL;
+    area->bytes = area->base ? bytes : 0;
+    return area->bytes == bytes;
 }

@@ -13,7 +13,8 @@ struct area {
     uint64_t bytes; /* mapped in this process */
 };
 
-/* Maps exactly `bytes`, keeping pages that are mapped already. On failure, errno says why. */
+/* Maps exactly `bytes`. Growing may move the area, or fail: then none is mapped, and errno is set.
+ */
 bool area_map(struct area *area, uint64_t bytes, bool writable);
 
 #endif

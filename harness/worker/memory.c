@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/machine.h"
+#include "base/pages.h"
 #include "base/parallel.h"
 
 #include <stdatomic.h>
@@ -10,7 +11,6 @@
 #include <sys/param.h>
 
 enum {
-    HUGE_PAGE = 2 << 20,
     CHUNK = 32 << 20,    /* moved to or from a device at a time */
     HEADROOM = 32 << 20, /* left for the plugin's own scratch memory */
     GRAIN = 2 << 20
@@ -29,19 +29,6 @@ static void fill_share(void *argument, uint64_t begin, uint64_t end)
 {
     const struct pass *pass = argument;
     memset(pass->bytes + begin, pass->byte, end - begin);
-}
-
-static char *map_huge_pages(uint64_t bytes)
-{
-    char *mapped =
-        mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED)
-        return NULL;
-    const size_t skipped = -(uintptr_t)mapped % HUGE_PAGE;
-    munmap(mapped, skipped);
-    munmap(mapped + skipped + bytes, HUGE_PAGE - skipped);
-    madvise(mapped + skipped, bytes, MADV_HUGEPAGE);
-    return mapped + skipped;
 }
 
 static void release(struct plugin *plugin, struct allocation *allocation, harness_memory kind)
@@ -65,7 +52,7 @@ static bool grow(struct memory *memory, struct allocation *allocation, harness_m
     if (bytes <= allocation->bytes)
         return true;
     release(plugin, allocation, kind);
-    bytes = roundup(bytes, HUGE_PAGE);
+    bytes = roundup(bytes, HUGE_PAGE_BYTES);
 
     const bool on_host = is_on_host(plugin, kind);
     uint64_t room = UINT64_MAX;
@@ -86,7 +73,7 @@ static bool grow(struct memory *memory, struct allocation *allocation, harness_m
             return false;
         base = status == HARNESS_OK ? base : NULL;
     } else {
-        base = map_huge_pages(bytes);
+        base = pages_map_private(bytes);
     }
     if (!base)
         return outcome_set(plugin->outcome, STATUS_SKIPPED,
