@@ -14,7 +14,7 @@
 enum { SKIPPED = 77, LONGEST = 1 << 28, SLACK = 64 };
 
 /* One for each row of the tuning tables, and one with more tiles than a card holds at once. */
-static const uint64_t sizes[] = {701, 40009, 300007, 2000003, 9000011};
+static const uint64_t sizes[] = {701, 40009, 300007, 1000003, 2000003, 9000011};
 enum { SIZE_COUNT = sizeof sizes / sizeof *sizes };
 
 static const harness_backend *backend;

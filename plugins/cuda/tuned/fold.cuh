@@ -99,19 +99,6 @@ struct Fold {
         return value;
     }
 
-    /* Lane 0 gets the fold of its warp's share of the other blocks' results. */
-    __device__ Partial await_blocks() const
-    {
-        constexpr unsigned batch = Tuning::fan * warp_lanes;
-        const unsigned others = gridDim.x - 1, share = divide_up(others, warps * batch) * batch;
-        const unsigned end = min(others, (warp_index() + 1) * share);
-        Partial total = M::identity();
-#pragma unroll 1
-        for (unsigned first = warp_index() * share; first < end; first += batch)
-            total = M::combine(total, slots.template await<Tuning::fan>(first, end));
-        return total;
-    }
-
     __device__ void operator()() const
     {
         __shared__ Pack<Partial, warps> of_share, of_others;
@@ -140,7 +127,7 @@ struct Fold {
             total = M::combine(total, fold_lanes<M, half_warp>(late));
         }
         if (gridDim.x > 1) {
-            Partial others = await_blocks();
+            Partial others = slots.template await_share<warps, Tuning::fan>(gridDim.x - 1);
             if (gridDim.x - 1 > Tuning::fan * warp_lanes)
                 others = fold_warps(others, of_others);
             start = M::combine(start, others);

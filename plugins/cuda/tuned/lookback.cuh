@@ -1,90 +1,49 @@
-/* How a scan's tile learns the fold of all the tiles before it.
- *
- * Tiles form groups, and groups form sections. For the last few groups a tile folds the totals of
- * their tiles itself, a warp to a group. For older ones it takes the totals that their last tiles
- * published, back to the start of a section, and then that section's prefix.
- *
- * The grouping depends on the tile's number alone, never on which blocks were quick, so floating
- * results repeat. No total waits for a prefix: the only chain runs from section to section. */
+/* How a tile of a short scan learns its prefix: it folds the totals of all earlier tiles itself.
+ * That takes one trip through memory, but the work grows with the square of the tiles. */
 #ifndef CUDA_TUNED_LOOKBACK_CUH
 #define CUDA_TUNED_LOOKBACK_CUH
 
-#include "plan.cuh"
 #include "slots.cuh"
 
 namespace tuned
 {
 
-template <class M, unsigned Warps, unsigned Fan>
+template <class M, class Tuning>
 struct Lookback {
     using Partial = typename M::Partial;
-    using Slot = typename Slots<M>::Slot;
-    static constexpr unsigned group_tiles = Fan * warp_lanes, section_groups = warp_lanes;
-    static constexpr unsigned recent_groups = Warps - 1; /* with the tile's own */
+    static constexpr unsigned warps = Tuning::threads / warp_lanes;
+    static constexpr unsigned own_blocks = 0, slots_per_tile = 1;
 
-    /* Slot t holds the total of tile t. */
-    Slots<M> tiles;
-    /* Slot g holds the total of group g - 1 or, if g starts a section, that section's prefix. */
-    Slots<M> groups;
+    Slots<M> totals;
+    unsigned tiles;
+    Partial init;
 
-    static uint64_t scratch_bytes(uint64_t tile_count)
-    {
-        return (divide_up(tile_count, group_tiles) * (group_tiles + 1) + 1) * sizeof(Slot);
-    }
-
-    static Lookback in(void *scratch, unsigned tile_count, unsigned epoch)
-    {
-        Slot *slots = static_cast<Slot *>(scratch);
-        return {{slots, epoch}, {slots + divide_up(tile_count, group_tiles) * group_tiles, epoch}};
-    }
-
-    /* One thread calls this early, so that the slots that the tile writes are cached by then. */
+    /* One thread calls this early, so that the tile's slot is cached when it is needed. */
     __device__ void prefetch(unsigned tile) const
     {
-        ptx::prefetch(tiles.at + tile);
-        ptx::prefetch(groups.at + tile / group_tiles + 1);
+        if (tiles > 1)
+            ptx::prefetch(totals.at + tile);
     }
 
-    /* Lane 0 gets its warp's part of the prefix. Higher warps take older parts. */
-    __device__ Partial await_part(unsigned tile) const
-    {
-        const unsigned group = tile / group_tiles;
-        if (warp_index() > group)
-            return M::identity();
-        if (warp_index() < recent_groups) {
-            const unsigned first = (group - warp_index()) * group_tiles;
-            return tiles.template await<Fan>(first, tile);
-        }
-        /* Nothing comes before the first section, so slot 0 is never written. */
-        const unsigned oldest = group - (recent_groups - 1);
-        const unsigned first = max(1u, oldest / section_groups * section_groups);
-        return groups.template await<1>(first, oldest + 1);
-    }
-
-    /* The whole block calls this, with the tile's `total` in thread 0 at least. */
+    /* The whole block calls this with the tile's total, and gets the fold of all before it. */
     __device__ Partial prefix(unsigned tile, Partial total) const
     {
-        __shared__ Pack<Partial, Warps> shared;
-        const bool ends_group = (tile + 1) % group_tiles == 0;
-        const bool ends_section = (tile + 1) % (group_tiles * section_groups) == 0;
-        const unsigned next_group = (tile + 1) / group_tiles;
-        if (threadIdx.x == 0)
-            tiles.publish(tile, total);
-        const Partial part = await_part(tile);
-        if (threadIdx.x == 0 && ends_group && !ends_section)
-            groups.publish(next_group, M::combine(part, total));
+        __shared__ Pack<Partial, warps> shared;
+        if (threadIdx.x == 0 && tile + 1 < tiles)
+            totals.publish(tile, total);
+        if (tile == 0)
+            return init;
+        const Partial share = totals.template await_share<warps, Tuning::fan>(tile);
         if (lane_index() == 0)
-            shared.at[warp_index()] = part;
+            shared.at[warp_index()] = share;
         __syncthreads();
 
-        const Pack<Partial, Warps> parts = shared;
-        Partial earlier = parts.at[0];
+        const Pack<Partial, warps> shares = shared;
+        Partial earlier = shares.at[0];
 #pragma unroll
-        for (unsigned w = 1; w < Warps; w++)
-            earlier = M::combine(parts.at[w], earlier);
-        if (threadIdx.x == 0 && ends_section)
-            groups.publish(next_group, M::combine(earlier, total));
-        return earlier;
+        for (unsigned w = 1; w < warps; w++)
+            earlier = M::combine(earlier, shares.at[w]);
+        return M::combine(init, earlier);
     }
 };
 

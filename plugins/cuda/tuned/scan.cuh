@@ -1,14 +1,18 @@
 /* Scan in one launch, reading the input once.
  *
  * A block holds one tile in shared memory, a chunk for each warp and a run of it for each thread.
- * It folds the tile, learns the fold of all earlier tiles, scans from there and writes out. */
+ * It folds the tile, learns the fold of all earlier tiles, scans from there and writes out. Blocks
+ * wait for each other, so they are launched together, and take turns through the tiles. */
 #ifndef CUDA_TUNED_SCAN_CUH
 #define CUDA_TUNED_SCAN_CUH
 
 #include "lookback.cuh"
 #include "plan.cuh"
+#include "relay.cuh"
 #include "staging.cuh"
 #include "tuning.cuh"
+
+#include <algorithm>
 
 namespace tuned
 {
@@ -25,9 +29,10 @@ struct Scan {
     static constexpr unsigned tile_items = warps * chunk_items;
     static constexpr unsigned tile_bytes = tile_items * sizeof(Item);
     static constexpr unsigned item_elements = sizeof(Item) / sizeof(Element);
-    /* Where order matters, slots are wider and each row of them costs a fold across lanes. */
-    static constexpr unsigned fan =
-        M::commutes ? Tuning::fan : divide_up(Tuning::fan, Words<Partial>::count);
+    static constexpr unsigned blocks_per_sm =
+        std::min(1024 / Tuning::threads, sm_shared_bytes / tile_bytes);
+    static constexpr bool streams = Tuning::streams && ptx::has_copy_engine;
+    using Exchange = std::conditional_t<Tuning::fan == 0, Relay<M, Tuning>, Lookback<M, Tuning>>;
 
     /* Items are numbered from the start of the output's first line, so that tiles are aligned. Only
      * those from `first` to `end` exist. */
@@ -36,68 +41,59 @@ struct Scan {
     unsigned first;
     uint64_t end;
     bool inclusive;
-    Partial init;
-    Lookback<M, warps, fan> lookback;
-    unsigned *counter;   /* hands out tiles; null if all blocks run together */
-    unsigned first_wave; /* how many blocks start at once */
+    Exchange exchange;
+
+    /* A cooperative launch puts neighbouring blocks on one SM, where their loads would queue behind
+     * each other. So the blocks of a long scan are numbered by columns. */
+    static __device__ unsigned block_number()
+    {
+        constexpr unsigned columns = Exchange::own_blocks ? blocks_per_sm : 1;
+        const unsigned column = blockIdx.x % columns;
+        return column * (gridDim.x / columns) + min(column, gridDim.x % columns) +
+               blockIdx.x / columns;
+    }
 
     /* Blocks that load all at once get their data in no order, and then all wait, and all store,
-     * while the memory idles. So the first ones start no faster than it can feed them. */
-    __device__ void stagger() const
+     * while the memory idles. So they start no faster than it can feed them. */
+    __device__ void stagger(unsigned block) const
     {
         const unsigned started = clock();
-        const unsigned delay = blockIdx.x * (tile_bytes / scan_bytes_per_clock);
-        if (blockIdx.x < first_wave)
-            while (static_cast<unsigned>(clock()) - started < delay) {
-            }
+        const unsigned delay = block * (tile_bytes / scan_bytes_per_clock);
+        while (static_cast<unsigned>(clock()) - started < delay) {
+        }
     }
 
-    /* Some block will soon want these items, whichever tile this one gets. Fetching them now keeps
-     * the memory busy while blocks wait for each other. */
-    __device__ void prefetch_input() const
+    /* Another block will soon want these items. Fetching them now keeps the memory busy while
+     * blocks wait for each other. */
+    __device__ void prefetch_input(unsigned tile) const
     {
-        const uint64_t ahead =
-            uint64_t{blockIdx.x} * tile_items + scan_prefetch_bytes / sizeof(Item);
+        const uint64_t ahead = uint64_t{tile} * tile_items + scan_prefetch_bytes / sizeof(Item);
         const char *items = reinterpret_cast<const char *>(in + ahead);
-        if (counter && threadIdx.x == warp_lanes && ahead + tile_items <= end)
+        if (end >= scan_least_prefetched_bytes / sizeof(Item) && threadIdx.x == warp_lanes &&
+            ahead + tile_items <= end)
             ptx::prefetch_range(items - misalignment(items, line_bytes), tile_bytes);
-    }
-
-    /* A tile waits for earlier ones. Numbers from a counter go to blocks that are already running,
-     * whatever order CUDA starts them in. The last one taken puts the counter back to zero. */
-    __device__ unsigned take_tile() const
-    {
-        __shared__ unsigned tile;
-        if (!counter)
-            return blockIdx.x;
-        if (threadIdx.x == 0)
-            tile = atomicInc(counter, gridDim.x - 1);
-        __syncthreads();
-        return tile;
     }
 
     /* The fold of `init` and of everything before this thread's run. */
     __device__ Partial prefix_of(unsigned tile, const uint4 *run) const
     {
-        __shared__ Partial of_warp[warps];
+        __shared__ Pack<Partial, warps> of_warp;
         const Partial own = scan_lanes<M>(fold_vectors<M, Tuning::vectors>(run));
         if (lane_index() == warp_lanes - 1)
-            of_warp[warp_index()] = own;
+            of_warp.at[warp_index()] = own;
         const Partial in_warp = from_lane_at(-1, own);
         __syncthreads();
 
-        Partial total = of_warp[0], in_tile = M::identity();
+        Partial total = of_warp.at[0], in_tile = M::identity();
 #pragma unroll
         for (unsigned w = 1; w < warps; w++) {
             if (w == warp_index())
                 in_tile = total;
-            total = M::combine(total, of_warp[w]);
+            total = M::combine(total, of_warp.at[w]);
         }
         if (lane_index() > 0)
             in_tile = M::combine(in_tile, in_warp);
-        const Partial before =
-            gridDim.x > 1 ? M::combine(init, lookback.prefix(tile, total)) : init;
-        return M::combine(before, in_tile);
+        return M::combine(exchange.prefix(tile, total), in_tile);
     }
 
     /* Leaves the chunk's results at its start. */
@@ -122,18 +118,15 @@ struct Scan {
         }
     }
 
-    __device__ void operator()() const
+    __device__ void scan_tile(unsigned tile) const
     {
         /* Copies that straddle lines of shared memory are much slower. */
         __shared__ alignas(line_bytes) uint4 chunks[warps][chunk_vectors];
         uint4 *chunk = chunks[warp_index()];
-        if constexpr (Tuning::streams && ptx::has_copy_engine) {
-            stagger();
-            prefetch_input();
-        }
-        const unsigned tile = take_tile();
-        if (threadIdx.x == 0 && gridDim.x > 1)
-            lookback.prefetch(tile);
+        if constexpr (streams && item_elements == 1)
+            prefetch_input(tile);
+        if (threadIdx.x == 0)
+            exchange.prefetch(tile);
 
         /* What lies past the end of the array affects only results that are never written. */
         const uint64_t origin = uint64_t{tile} * tile_items + warp_index() * chunk_items;
@@ -154,10 +147,27 @@ struct Scan {
         stage_out<chunk_items, Tuning::streams>(out + origin,
                                                 reinterpret_cast<const Element *>(chunk), from, to);
     }
+
+    __device__ void operator()() const
+    {
+        const unsigned block = block_number();
+        if constexpr (Exchange::own_blocks > 0)
+            if (block == 0)
+                return exchange();
+        if constexpr (streams)
+            stagger(block);
+        for (unsigned tile = block - Exchange::own_blocks;; __syncthreads()) {
+            scan_tile(tile);
+            tile += gridDim.x - Exchange::own_blocks;
+            if (tile >= exchange.tiles)
+                return;
+        }
+    }
 };
 
+/* The second bound keeps registers from limiting the blocks on an SM before shared memory does. */
 template <class M, class Tuning>
-__global__ void __launch_bounds__(Tuning::threads, 1024 / Tuning::threads)
+__global__ void __launch_bounds__(Tuning::threads, (Scan<M, Tuning>::blocks_per_sm))
     scan_kernel(const Scan<M, Tuning> scan)
 {
     ptx::await_earlier_kernels();
@@ -176,16 +186,13 @@ harness_status launch_scan(harness_context *context, const harness_task *task)
     scan.in = static_cast<const typename M::Item *>(task->in) - scan.first;
     scan.out = static_cast<typename M::Element *>(task->out) - scan.first;
     scan.inclusive = task->inclusive;
-    scan.init = M::start(task->init);
 
     const unsigned tiles = divide_up(scan.end, scan.tile_items);
-    /* The counter has the scratch area's first line to itself. */
-    char *area = static_cast<char *>(plan.scratch);
-    scan.lookback = scan.lookback.in(area + line_bytes, tiles, plan.epoch);
-    scan.first_wave = plan.most_blocks;
-    scan.counter = tiles > plan.most_blocks ? reinterpret_cast<unsigned *>(area) : nullptr;
-    return launch(context, plan, scan_kernel<M, Tuning>, tiles, Tuning::threads, scan,
-                  tiles > 1 && !scan.counter);
+    scan.exchange = {{static_cast<typename Slots<M>::Slot *>(plan.scratch), plan.epoch},
+                     tiles,
+                     M::start(task->init)};
+    const unsigned blocks = std::min(tiles + scan.exchange.own_blocks, plan.most_blocks);
+    return launch(context, plan, scan_kernel<M, Tuning>, blocks, Tuning::threads, scan, blocks > 1);
 }
 
 template <class M, class Tuning>
@@ -193,7 +200,8 @@ harness_status plan_scan_as(harness_context *context, const harness_task *task)
 {
     Plan &plan = plan_of(task);
     const uint64_t tiles = divide_up(task->n + line_bytes, Scan<M, Tuning>::tile_items);
-    plan.scratch_bytes = line_bytes + decltype(Scan<M, Tuning>::lookback)::scratch_bytes(tiles);
+    plan.scratch_bytes =
+        tiles * Scan<M, Tuning>::Exchange::slots_per_tile * sizeof(typename Slots<M>::Slot);
     plan.run = launch_scan<M, Tuning>;
     return measure_kernel(context, plan, scan_kernel<M, Tuning>, Tuning::threads);
 }

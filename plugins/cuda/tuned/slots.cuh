@@ -6,6 +6,7 @@
 #ifndef CUDA_TUNED_SLOTS_CUH
 #define CUDA_TUNED_SLOTS_CUH
 
+#include "plan.cuh"
 #include "warp.cuh"
 
 namespace tuned
@@ -51,6 +52,16 @@ struct Slots {
         return same_bits<Partial>(bits);
     }
 
+    /* Looks once, and sets `value` only if the slot has been published. */
+    __device__ bool read(unsigned index, Partial &value) const
+    {
+        Slot slot;
+        ptx::load_relaxed(slot.at, at[index].at);
+        if (is_published(slot))
+            value = value_in(slot);
+        return is_published(slot);
+    }
+
     /* A warp waits for up to 32 * Fan slots, from `first` to `end`, and lane 0 gets their fold.
      * Polling takes bandwidth from the data, so no slot is read again once it has been seen. */
     template <unsigned Fan>
@@ -76,6 +87,21 @@ struct Slots {
         } while (!all_seen);
         __syncwarp();
         return fold_rows<M, Fan>([&](unsigned row) { return value_in(rows[row]); });
+    }
+
+    /* A block waits for the first `count` slots. Its warps take adjacent shares, in order, and each
+     * lane 0 gets the fold of its warp's. */
+    template <unsigned Warps, unsigned Fan>
+    __device__ Partial await_share(unsigned count) const
+    {
+        constexpr unsigned batch = Fan * warp_lanes;
+        const unsigned share = divide_up(count, Warps * batch) * batch;
+        const unsigned end = min(count, (warp_index() + 1) * share);
+        Partial total = M::identity();
+#pragma unroll 1
+        for (unsigned first = warp_index() * share; first < end; first += batch)
+            total = M::combine(total, await<Fan>(first, end));
+        return total;
     }
 };
 

@@ -16,7 +16,7 @@ struct Shape {
     uint64_t most_bytes;
     unsigned threads; /* per block */
     unsigned vectors; /* of 16 bytes, that a thread has in flight */
-    unsigned fan;     /* other blocks' results that a thread waits for at once */
+    unsigned fan;     /* other blocks' results that a thread waits for at once; 0 to use a relay */
     bool streams; /* on Hopper: stagger the start, prefetch, and store through the copy engine */
 };
 
@@ -28,9 +28,10 @@ inline constexpr Shape fold_shapes[] = {
 
 /* An odd number of vectors keeps neighbouring threads off each other's shared-memory banks. */
 inline constexpr Shape scan_shapes[] = {
-    {256 * KiB, 128, 3, 2, false},
-    {2 * MiB, 128, 7, 4, false},
-    {any_size, 128, 15, 4, true},
+    {256 * KiB, 128, 3, 1, false},
+    {2 * MiB, 128, 7, 2, false},
+    {6 * MiB, 128, 15, 2, true},
+    {any_size, 128, 15, 0, true},
 };
 
 inline constexpr Shape saxpy_shapes[] = {
@@ -40,10 +41,16 @@ inline constexpr Shape saxpy_shapes[] = {
 
 /* How far ahead of its own tile a streaming block prefetches. Much further, and the lines leave the
  * cache before they are used. */
-constexpr uint64_t scan_prefetch_bytes = 3 * MiB;
+constexpr uint64_t scan_prefetch_bytes = 4 * MiB;
+
+/* It pays only from this much input, and only where as much is written as read. */
+constexpr uint64_t scan_least_prefetched_bytes = 128 * MiB;
 
 /* The pace at which its first blocks start: about what Hopper's memory gives in one SM clock. */
 constexpr unsigned scan_bytes_per_clock = 2 * KiB;
+
+/* The shared memory of one Hopper SM. */
+constexpr unsigned sm_shared_bytes = 228 * KiB;
 
 /* One row of a table, as a type that kernels can be compiled for. */
 template <const auto &Table, unsigned Index>

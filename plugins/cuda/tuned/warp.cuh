@@ -19,6 +19,12 @@ inline __device__ unsigned warp_index()
     return threadIdx.x / warp_lanes;
 }
 
+/* How many lanes come before the first whose `condition` is false. */
+inline __device__ unsigned leading_lanes(bool condition)
+{
+    return __clz(__brev(__ballot_sync(all_lanes, !condition)));
+}
+
 /* The value of the lane `distance` above this one, or below if negative. Lanes with no such
  * neighbour get their own. */
 template <class Partial>
