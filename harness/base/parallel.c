@@ -33,33 +33,46 @@ static bool start_share(struct share *share, const cpu_set_t *cpus)
     return started;
 }
 
-void parallel_for(uint64_t count, uint64_t grain, parallel_fn *body, void *argument)
+struct team {
+    unsigned threads;
+    struct share shares[];
+};
+
+struct team *parallel_start(uint64_t count, uint64_t grain, parallel_fn *body, void *argument)
 {
     const uint64_t grains = count / grain;
     const unsigned threads = grains < 2 ? 1 : (unsigned)MIN(machine_cpus(), grains);
-    if (threads == 1) {
-        body(argument, 0, count);
-        return;
-    }
     const cpu_set_t *allowed = machine_cpu_set();
-    struct share *shares = alloc_zeroed(threads, sizeof *shares);
+    struct team *team = alloc_zeroed(1, sizeof *team + threads * sizeof *team->shares);
+    team->threads = threads;
     for (unsigned k = 0, cpu = 0; k < threads; k++, cpu++) {
+        struct share *share = &team->shares[k];
         const uint64_t end = k + 1 == threads ? count : grains * (k + 1) / threads * grain;
-        shares[k] = (struct share){body, argument, grains * k / threads * grain, end, 0, false};
+        *share = (struct share){body, argument, grains * k / threads * grain, end, 0, false};
         while (!CPU_ISSET(cpu, allowed))
             cpu++;
         cpu_set_t one;
         CPU_ZERO(&one);
         CPU_SET(cpu, &one);
         /* With fewer threads than CPUs, the scheduler knows better which CPUs are idle. */
-        shares[k].started =
-            start_share(&shares[k], (int)threads == CPU_COUNT(allowed) ? &one : allowed);
+        share->started =
+            threads > 1 && start_share(share, (int)threads == CPU_COUNT(allowed) ? &one : allowed);
     }
-    for (unsigned k = 0; k < threads; k++) {
-        if (shares[k].started)
-            pthread_join(shares[k].thread, NULL);
+    return team;
+}
+
+void parallel_finish(struct team *team)
+{
+    for (unsigned k = 0; k < team->threads; k++) {
+        if (team->shares[k].started)
+            pthread_join(team->shares[k].thread, NULL);
         else
-            run_share(&shares[k]);
+            run_share(&team->shares[k]);
     }
-    free(shares);
+    free(team);
+}
+
+void parallel_for(uint64_t count, uint64_t grain, parallel_fn *body, void *argument)
+{
+    parallel_finish(parallel_start(count, grain, body, argument));
 }

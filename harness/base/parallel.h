@@ -1,4 +1,4 @@
-/* Threads for the harness's own bulk work. They end with each call, so none is left to disturb a
+/* Threads for the harness's own bulk work. They end with each job, so none is left to disturb a
  * measurement, and no OpenMP runtime enters a process unless a plugin brings it. */
 #ifndef HARNESS_BASE_PARALLEL_H
 #define HARNESS_BASE_PARALLEL_H
@@ -11,5 +11,9 @@ typedef void parallel_fn(void *argument, uint64_t begin, uint64_t end);
  * `grain`, which should be worth about 100 microseconds. Share k runs on the k-th allowed CPU, so
  * pages that are first touched here lie where a statically scheduled loop will want them. */
 void parallel_for(uint64_t count, uint64_t grain, parallel_fn *body, void *argument);
+
+/* The same in two halves, between which the caller may do something else. */
+struct team *parallel_start(uint64_t count, uint64_t grain, parallel_fn *body, void *argument);
+void parallel_finish(struct team *team);
 
 #endif

@@ -11,9 +11,10 @@
 #include <sys/param.h>
 
 enum {
-    CHUNK = 32 << 20,    /* moved to or from a device at a time */
+    CHUNK = 32 << 20, /* moved to or from a device at a time */
+    STAGING = 2 * CHUNK,
     HEADROOM = 32 << 20, /* left for the plugin's own scratch memory */
-    GRAIN = 2 << 20
+    GRAIN = 4 << 20
 };
 
 /* A run of bytes on the host that a threaded pass works on. */
@@ -87,7 +88,7 @@ static bool grow(struct memory *memory, struct allocation *allocation, harness_m
 bool memory_reserve(struct memory *memory, uint64_t arena_bytes, uint64_t pinned_bytes,
                     uint64_t host_budget)
 {
-    pinned_bytes = plugin_has_own_memory(memory->plugin) ? MAX(pinned_bytes, CHUNK) : 0;
+    pinned_bytes = plugin_has_own_memory(memory->plugin) ? MAX(pinned_bytes, STAGING) : 0;
     if (grow(memory, &memory->pinned, HARNESS_PINNED_MEMORY, pinned_bytes, host_budget) &&
         grow(memory, &memory->arena, HARNESS_DEVICE_MEMORY, arena_bytes, host_budget))
         return true;
@@ -109,28 +110,43 @@ uint64_t memory_host_bytes(const struct memory *memory)
 
 enum direction { READING, WRITING };
 
-/* Runs `share` over the bytes at `address`: in place on the host, or a chunk at a time. */
+/* Moves the chunk at `position` between the device and its half of the pinned memory. */
+static bool move_chunk(struct memory *memory, enum direction direction, char *address,
+                       uint64_t bytes, uint64_t position)
+{
+    struct plugin *plugin = memory->plugin;
+    char *host = memory->pinned.base + position % STAGING, *device = address + position;
+    const uint64_t count = MIN(CHUNK, bytes - position);
+    return plugin_ok(plugin, direction == READING
+                                 ? plugin->table.download(&plugin->context, host, device, count)
+                                 : plugin->table.upload(&plugin->context, device, host, count));
+}
+
+/* Runs `share` over the bytes at `address`. A device's go a chunk at a time, and one chunk moves
+ * while the threads work on its neighbour. */
 static bool visit(struct memory *memory, enum direction direction, char *address, uint64_t bytes,
                   parallel_fn *share, struct pass *pass)
 {
-    struct plugin *plugin = memory->plugin;
-    const bool staged = plugin_has_own_memory(plugin);
-    const uint64_t step = staged ? CHUNK : bytes;
-    pass->bytes = staged ? memory->pinned.base : address;
-    for (pass->position = 0; pass->position < bytes; pass->position += step) {
-        const uint64_t count = MIN(step, bytes - pass->position);
-        char *device = address + pass->position;
-        if (staged && direction == READING &&
-            !plugin_ok(plugin,
-                       plugin->table.download(&plugin->context, pass->bytes, device, count)))
-            return false;
-        if (share != fill_share || pass->position == 0) /* one filled chunk serves for all */
-            parallel_for(count, GRAIN, share, pass);
-        if (staged && direction == WRITING &&
-            !plugin_ok(plugin, plugin->table.upload(&plugin->context, device, pass->bytes, count)))
-            return false;
+    if (!plugin_has_own_memory(memory->plugin)) {
+        pass->bytes = address;
+        parallel_for(bytes, GRAIN, share, pass);
+        return true;
     }
-    return true;
+    bool moved = true;
+    for (uint64_t ahead = 0; moved && ahead < bytes + CHUNK; ahead += CHUNK) {
+        const uint64_t behind = ahead - CHUNK; /* wraps to past the end at first */
+        const uint64_t moving = direction == READING ? ahead : behind;
+        pass->position = direction == READING ? behind : ahead;
+        pass->bytes = memory->pinned.base + pass->position % STAGING;
+        /* Once both halves are filled, they serve for all. */
+        const bool works = pass->position < (share == fill_share ? MIN(bytes, STAGING) : bytes);
+        struct team *team =
+            works ? parallel_start(MIN(CHUNK, bytes - pass->position), GRAIN, share, pass) : NULL;
+        moved = moving >= bytes || move_chunk(memory, direction, address, bytes, moving);
+        if (team)
+            parallel_finish(team);
+    }
+    return moved;
 }
 
 static void write_share(void *argument, uint64_t begin, uint64_t end)
