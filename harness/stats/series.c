@@ -31,13 +31,14 @@ static size_t group_medians(const struct reading *readings, const double *times,
 struct series series_build(const struct reading *readings, size_t count, double resolution)
 {
     double *times = times_of(readings, count), *medians = alloc_zeroed(count, sizeof *medians);
-    struct series series = {stats_median(times, count), medians,
-                            group_medians(readings, times, count, false, medians), resolution};
-    if (series.round_count < STATS_LEAST_ROUNDS) {
-        for (size_t i = 0; i < series.round_count; i++)
-            series.resolution = fmax(series.resolution, 2 * fabs(medians[i] - series.median));
-        series.round_count = group_medians(readings, times, count, true, medians);
-    }
+    double *of_launch = alloc_zeroed(count, sizeof *of_launch);
+    const size_t launches = group_medians(readings, times, count, false, of_launch);
+    const bool by_round = launches < STATS_LEAST_ROUNDS;
+    const size_t units = group_medians(readings, times, count, by_round, medians);
+    struct series series = {stats_median(medians, units), medians, units, resolution};
+    for (size_t i = 0; by_round && launches > 1 && i < launches; i++)
+        series.resolution = fmax(series.resolution, 2 * fabs(of_launch[i] - series.median));
+    free(of_launch);
     free(times);
     return series;
 }

@@ -18,7 +18,7 @@ struct interval {
 
 /* One row's times. Its arrays are borrowed. */
 struct series {
-    double median; /* of all samples */
+    double median; /* of `round_medians`, so that it is what the intervals are about */
     const double *round_medians;
     size_t round_count; /* at least 1 */
     double resolution;  /* the clock's step */

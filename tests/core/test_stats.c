@@ -108,6 +108,19 @@ static void units_are_rounds_until_there_are_enough_launches(void **state)
     series_free(&six);
 }
 
+/* Half of each round is fast and half slow, bar one sample. The middle sample is a slow one. */
+static void the_median_is_that_of_the_units(void **state)
+{
+    (void)state;
+    struct reading readings[40];
+    for (unsigned i = 0; i < 40; i++)
+        readings[i] = (struct reading){i % 2 || i == 0 ? 8 : 6, i / 4 + 1, 1};
+    struct series series = series_build(readings, 40, 0);
+    assert_near(series.median, 7);
+    assert_near(stats_median_interval(&series, 0.95).high, 7);
+    series_free(&series);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +129,7 @@ int main(void)
         cmocka_unit_test(intervals_hold_the_truth_95_times_in_100),
         cmocka_unit_test(no_interval_is_narrower_than_the_clock),
         cmocka_unit_test(units_are_rounds_until_there_are_enough_launches),
+        cmocka_unit_test(the_median_is_that_of_the_units),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -167,13 +167,13 @@ static void say_method(FILE *stream, const struct saved_run *run)
     }
     if (isnan(least))
         return;
-    fprintf(stream, " Each time is the median of %.0f", least);
+    fprintf(stream, " Each time rests on %.0f", least);
     if (most > least)
         fprintf(stream, " to %.0f", most);
     fprintf(stream,
             " samples, taken after warm-up in rounds, in which the backends took turns%s. "
-            "Intervals are at 95%% confidence, come from the medians of rounds or of launches, and "
-            "assume no distribution.",
+            "It is the median of the medians of rounds, or of launches. Intervals come from the "
+            "same medians, are at 95%% confidence and assume no distribution.",
             in_turns ? "" : " where memory allowed");
     for (size_t timing = 0; timing < TIMING_COUNT; timing++)
         say(stream, " ", timings[timing] ? timing_meanings[timing] : "", "");
