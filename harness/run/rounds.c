@@ -13,6 +13,9 @@
 enum { LEAST_ROUNDS_FOR_PRECISION = 10, ROUNDS_PER_MAX_TIME = 24 };
 static const double LONGEST_SLICE_S = 0.01;
 static const double FIRST_WARM_UP_S = 0.02, LATER_WARM_UP_S = 0.002;
+/* Times on a device's clock settle sooner, and vary far less within a round than between two. */
+static const double DEVICE_WARM_UP_S = 0.0005;
+enum { DEVICE_TURN_SAMPLES = 8 };
 /* Nothing that a change of turn disturbs is felt by a call this long. */
 static const double NEEDS_NO_WARM_UP_US = 50e3;
 static const double LONGEST_COUNTED_TURN_S = 1;
@@ -55,9 +58,10 @@ static struct turn_request plan_turn(const struct race *race, const struct pace 
     const struct plan_section *section = race->section;
     const struct entrant *entrant = pace->entrant;
     const double slice_s = fmin(LONGEST_SLICE_S, section->max_time_s / ROUNDS_PER_MAX_TIME);
-    struct turn_request turn = {fmin(LATER_WARM_UP_S, slice_s / 2),
+    const bool on_device = entrant->device_clock;
+    struct turn_request turn = {fmin(on_device ? DEVICE_WARM_UP_S : LATER_WARM_UP_S, slice_s / 2),
                                 slice_s,
-                                TURN_MAX_SAMPLES,
+                                on_device ? DEVICE_TURN_SAMPLES : TURN_MAX_SAMPLES,
                                 {entrant->tracks[STREAM_OWN].calls_per_sample,
                                  entrant->tracks[STREAM_CALL].calls_per_sample}};
     if (!entrant->sample_count || pace->warmed_launch != worker_launch(entrant->subject.worker))
@@ -129,9 +133,10 @@ static bool has_become_precise(const struct race *race, struct pace *pace)
     pace->next_look = entrant->rounds + MAX(2, entrant->rounds / 4);
     const struct track *track = &entrant->tracks[STREAM_OWN];
     struct series series = series_build(track->readings, entrant->sample_count, 0);
-    /* More rounds cannot narrow an interval past that. */
-    const bool precise = rounds_are_precise(
-        &series, fmax(race->section->precision, track->resolution_us / series.median / 2));
+    /* More rounds cannot narrow an interval past that. Clocks tick, so it is often met exactly, and
+     * rounding must not decide. */
+    const double narrowest = 1.001 * track->resolution_us / series.median / 2;
+    const bool precise = rounds_are_precise(&series, fmax(race->section->precision, narrowest));
     series_free(&series);
     return precise;
 }

@@ -1,12 +1,12 @@
 #include "worker/stage.h"
 
 #include "base/hash.h"
+#include "base/pages.h"
 
 #include <string.h>
 #include <sys/param.h>
 
 enum {
-    PAGE = 4096,
     /* Small arrays lie somewhere else in each round, as they would in a rerun. Larger ones span so
      * many pages that the luck of each averages out. */
     MOVABLE_BYTES = 64 << 20,
@@ -27,10 +27,11 @@ static struct layout lay_out(const struct plugin *plugin, const struct work *wor
     const uint64_t lead = GUARD_BYTES + job->offset * element_types[job->type].bytes;
     struct layout layout = {.in_bytes = job_footprint_bytes(job) - out_bytes};
 
-    layout.in = lead + PAGE * hash_below(hash_at(work->placement, 0), room / PAGE);
-    const uint64_t out_zone = roundup(lead + room + layout.in_bytes + GUARD_BYTES, PAGE);
-    layout.out = out_zone + lead + PAGE * hash_below(hash_at(work->placement, 1), room / PAGE);
-    layout.end = out_zone + roundup(lead + room + out_bytes + GUARD_BYTES, PAGE);
+    layout.in = lead + PAGE_BYTES * hash_below(hash_at(work->placement, 0), room / PAGE_BYTES);
+    const uint64_t out_zone = roundup(lead + room + layout.in_bytes + GUARD_BYTES, PAGE_BYTES);
+    layout.out =
+        out_zone + lead + PAGE_BYTES * hash_below(hash_at(work->placement, 1), room / PAGE_BYTES);
+    layout.end = out_zone + roundup(lead + room + out_bytes + GUARD_BYTES, PAGE_BYTES);
     if (job_overwrites_input(job) && plugin_has_own_memory(plugin) && plugin->table.copy) {
         layout.pristine = layout.end + lead;
         layout.end = layout.pristine + out_bytes;
@@ -97,8 +98,9 @@ bool stage_set(struct stage *stage, const struct request *request)
 {
     if (!stage_reserve(stage, request))
         return false;
+    struct plugin *plugin = stage->memory.plugin;
     const struct work *work = &request->work, *last = &stage->work;
-    const struct layout layout = lay_out(stage->memory.plugin, work);
+    const struct layout layout = lay_out(plugin, work);
     char *arena = stage->memory.arena.base;
     const char *source = stage->areas[work->area].base;
 
@@ -107,8 +109,12 @@ bool stage_set(struct stage *stage, const struct request *request)
                              stage->out.address == arena + layout.out;
     const bool same_contender =
         work->variant == last->variant && !memcmp(work->params, last->params, sizeof work->params);
-    if (!same_arrays || !same_contender || work->has_nan != last->has_nan)
+    const bool same_round = work->placement == last->placement;
+    if (!same_arrays || !same_contender || !same_round || work->has_nan != last->has_nan)
         stage_finish(stage);
+    if (!same_round && plugin->table.renew &&
+        !plugin_ok(plugin, plugin->table.renew(&plugin->context, work->placement)))
+        return false;
     stage->loaded &= same_arrays && work->area == last->area && work->version == last->version;
     stage->run_by_another |= stage->run_unchecked && !same_contender;
 

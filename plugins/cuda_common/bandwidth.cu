@@ -38,9 +38,9 @@ cudaError_t bandwidth_open(harness_context *context)
     if (cudaError_t error = cudaMalloc(&self.filler, self.filler_bytes))
         return error;
     /* A kernel's first launch loads it, which waits for the GPU and so must not meet the gate. */
-    do_nothing<<<1, 1, 0, self.stream>>>();
-    read_vectors<<<1, read_threads, 0, self.stream>>>(nullptr, 0, self.filler);
-    return cudaMemsetAsync(self.filler, 0x5a, self.filler_bytes, self.stream);
+    do_nothing<<<1, 1, 0, self.queue.stream>>>();
+    read_vectors<<<1, read_threads, 0, self.queue.stream>>>(nullptr, 0, self.filler);
+    return cudaMemsetAsync(self.filler, 0x5a, self.filler_bytes, self.queue.stream);
 }
 
 harness_status bandwidth_copy(harness_context *context, void *to, const void *from, uint64_t bytes)
@@ -74,7 +74,7 @@ harness_status bandwidth_evict(harness_context *context, const harness_task *, h
     if (status != HARNESS_OK || cache != HARNESS_DIRTY)
         return status;
     return check(context,
-                 cudaMemsetAsync(self.filler, 0x5a, self.properties.l2CacheSize, self.stream),
+                 cudaMemsetAsync(self.filler, 0x5a, self.properties.l2CacheSize, self.queue.stream),
                  "dirtying the cache");
 }
 

@@ -3,13 +3,14 @@
 
 #include <cstring>
 #include <initializer_list>
+#include <utility>
 
 namespace harness_cuda
 {
 
 cudaStream_t stream(const harness_context *context)
 {
-    return state(context).stream;
+    return state(context).queue.stream;
 }
 
 const cudaDeviceProp &properties(const harness_context *context)
@@ -51,6 +52,25 @@ static harness_status device_find(harness_context *context)
     return HARNESS_OK;
 }
 
+static cudaError_t queue_create(Queue &queue)
+{
+    queue = {};
+    if (cudaError_t error = cudaStreamCreateWithFlags(&queue.stream, cudaStreamNonBlocking))
+        return error;
+    if (cudaError_t error = cudaEventCreate(&queue.started))
+        return error;
+    return cudaEventCreate(&queue.stopped);
+}
+
+static void queue_destroy(const Queue &queue)
+{
+    for (cudaEvent_t event : {queue.started, queue.stopped})
+        if (event)
+            cudaEventDestroy(event);
+    if (queue.stream)
+        cudaStreamDestroy(queue.stream);
+}
+
 static cudaError_t device_set_up(harness_context *context)
 {
     State &self = state(context);
@@ -58,11 +78,12 @@ static cudaError_t device_set_up(harness_context *context)
         return error;
     if (cudaError_t error = cudaGetDeviceProperties(&self.properties, context->device_index))
         return error;
-    if (cudaError_t error = cudaStreamCreateWithFlags(&self.stream, cudaStreamNonBlocking))
+    if (cudaError_t error = queue_create(self.queue))
         return error;
-    if (cudaError_t error = cudaHostAlloc(&self.mailbox, sizeof(Mailbox), cudaHostAllocMapped))
+    if (cudaError_t error = cudaHostAlloc(&self.mailboxes, page_bytes, cudaHostAllocMapped))
         return error;
-    memset(static_cast<void *>(self.mailbox), 0, sizeof(Mailbox));
+    memset(static_cast<void *>(self.mailboxes), 0, page_bytes);
+    self.mailbox = self.mailboxes;
     if (cudaError_t error = timer_open(context))
         return error;
     return bandwidth_open(context);
@@ -73,12 +94,8 @@ static void device_close(harness_context *context)
     const State &self = state(context);
     cudaFree(self.filler);
     cudaFree(self.scratch);
-    cudaFreeHost(self.mailbox);
-    for (cudaEvent_t event : {self.started, self.stopped})
-        if (event)
-            cudaEventDestroy(event);
-    if (self.stream)
-        cudaStreamDestroy(self.stream);
+    cudaFreeHost(self.mailboxes);
+    queue_destroy(self.queue);
     delete &self;
     context->state = nullptr;
 }
@@ -105,6 +122,24 @@ static harness_status device_sync(harness_context *context)
     return check(context, cudaStreamSynchronize(stream(context)), "waiting for the GPU");
 }
 
+static harness_status device_renew(harness_context *context, uint64_t seed)
+{
+    State &self = state(context);
+    if (harness_status status = device_sync(context))
+        return status;
+    /* The old one is destroyed last, or the new one would take its place. */
+    Queue spare;
+    const cudaError_t error = queue_create(spare);
+    if (error == cudaSuccess)
+        std::swap(spare, self.queue);
+    queue_destroy(spare);
+
+    constexpr uint64_t alignment = 256;
+    self.scratch_skipped = seed % page_bytes / alignment * alignment;
+    self.mailbox = self.mailboxes + seed / page_bytes % (page_bytes / sizeof(Mailbox));
+    return check(context, error, "making a new stream");
+}
+
 harness_backend backend(const char *name, const char *help)
 {
     static const harness_param params[] = {device_param, {}};
@@ -128,6 +163,7 @@ harness_backend backend(const char *name, const char *help)
     table.copy = bandwidth_copy;
     table.read = bandwidth_read;
     table.throttled = facts_throttled;
+    table.renew = device_renew;
     return table;
 }
 

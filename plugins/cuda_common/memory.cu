@@ -41,16 +41,16 @@ uint64_t memory_free_bytes(harness_context *)
 harness_status scratch(harness_context *context, uint64_t bytes, void **address)
 {
     State &self = state(context);
-    if (!self.scratch || bytes > self.scratch_bytes) {
-        constexpr uint64_t page = 2 << 20;
-        const uint64_t rounded = (bytes / page + 1) * page;
+    const uint64_t needed = (bytes / page_bytes + 2) * page_bytes;
+    if (needed > self.scratch_bytes) {
         cudaFree(self.scratch);
         self.scratch = nullptr;
-        if (cudaError_t error = cudaMalloc(&self.scratch, rounded))
+        self.scratch_bytes = 0;
+        if (cudaError_t error = cudaMalloc(&self.scratch, needed))
             return check(context, error, "allocating scratch memory on the GPU");
-        self.scratch_bytes = rounded;
+        self.scratch_bytes = needed;
     }
-    *address = self.scratch;
+    *address = self.scratch + self.scratch_skipped;
     return HARNESS_OK;
 }
 
@@ -75,7 +75,7 @@ static cudaError_t await_change(const State &self, uint64_t sentinel)
     while (self.mailbox->result == sentinel) {
         if (Clock::now() < next_query)
             continue;
-        const cudaError_t error = cudaStreamQuery(self.stream);
+        const cudaError_t error = cudaStreamQuery(self.queue.stream);
         if (error != cudaErrorNotReady)
             return error;
         next_query = Clock::now() + query_interval;

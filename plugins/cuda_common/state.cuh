@@ -14,17 +14,23 @@ struct Mailbox {
     alignas(128) volatile uint32_t gate_expired; /* the last ticket that a gate gave up on */
 };
 
+/* Where the driver puts these shifts every time taken with them, by up to 0.2 microseconds. */
+struct Queue {
+    cudaStream_t stream;
+    cudaEvent_t started, stopped;
+};
+
+constexpr uint64_t page_bytes = 2 << 20;
+
 struct State {
     cudaDeviceProp properties;
-    cudaStream_t stream;
-    Mailbox *mailbox;
-
-    cudaEvent_t started, stopped;
+    Queue queue;
+    Mailbox *mailboxes, *mailbox; /* a page of them, and the one in use */
     uint32_t ticket;
 
-    void *scratch;
-    uint64_t scratch_bytes;
-    void *filler; /* what `evict` fills the cache with */
+    char *scratch;
+    uint64_t scratch_bytes, scratch_skipped; /* a task's memory starts under a page in */
+    void *filler;                            /* what `evict` fills the cache with */
     uint64_t filler_bytes;
 };
 

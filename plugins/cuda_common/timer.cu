@@ -31,15 +31,10 @@ static __global__ void gate(Mailbox *mailbox, uint32_t ticket)
 
 cudaError_t timer_open(harness_context *context)
 {
-    State &self = state(context);
     /* Events tick every 32 ns on Hopper, and as seldom as every 1,024 ns on earlier cards. */
-    context->device.timer_resolution_us = self.properties.major >= 9 ? 0.032 : 1.024;
+    context->device.timer_resolution_us = properties(context).major >= 9 ? 0.032 : 1.024;
     /* Measured on an H200 with benchmarks/intervals.py. */
-    context->device.process_spread_us = 0.256;
-    if (cudaError_t error = cudaEventCreate(&self.started))
-        return error;
-    if (cudaError_t error = cudaEventCreate(&self.stopped))
-        return error;
+    context->device.process_spread_us = 0.128;
     /* Loads the gate, and fails if this build has no code for this card. */
     cudaFuncAttributes attributes;
     return cudaFuncGetAttributes(&attributes, gate);
@@ -48,23 +43,24 @@ cudaError_t timer_open(harness_context *context)
 harness_status timer_start(harness_context *context)
 {
     State &self = state(context);
-    gate<<<1, 1, 0, self.stream>>>(self.mailbox, ++self.ticket);
+    gate<<<1, 1, 0, self.queue.stream>>>(self.mailbox, ++self.ticket);
     if (harness_status status = launched(context))
         return status;
-    return check(context, cudaEventRecord(self.started, self.stream), "starting the timer");
+    return check(context, cudaEventRecord(self.queue.started, self.queue.stream),
+                 "starting the timer");
 }
 
 harness_status timer_stop(harness_context *context, double *elapsed_us)
 {
     const State &self = state(context);
-    cudaError_t error = cudaEventRecord(self.stopped, self.stream);
+    cudaError_t error = cudaEventRecord(self.queue.stopped, self.queue.stream);
     self.mailbox->gate_opened = self.ticket;
 
     float elapsed_ms = 0;
     if (error == cudaSuccess)
-        error = cudaEventSynchronize(self.stopped);
+        error = cudaEventSynchronize(self.queue.stopped);
     if (error == cudaSuccess)
-        error = cudaEventElapsedTime(&elapsed_ms, self.started, self.stopped);
+        error = cudaEventElapsedTime(&elapsed_ms, self.queue.started, self.queue.stopped);
     if (error != cudaSuccess)
         return check(context, error, "waiting for the timed work");
     if (self.mailbox->gate_expired == self.ticket)

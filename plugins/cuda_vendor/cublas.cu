@@ -15,6 +15,7 @@ namespace vendor
 
 static struct {
     cublasHandle_t handle;
+    decltype(&cublasSetStream) set_stream;
     decltype(&cublasAxpyEx) axpy;
     decltype(&cublasAxpyEx_64) axpy_64;
     decltype(&cublasGetStatusString) describe;
@@ -34,10 +35,8 @@ const char *cublas_version()
     return TEXT(CUBLAS_VER_MAJOR) "." TEXT(CUBLAS_VER_MINOR) "." TEXT(CUBLAS_VER_PATCH);
 }
 
-harness_status cublas_load(harness_context *context)
+static harness_status cublas_load(harness_context *context)
 {
-    if (cublas.handle)
-        return HARNESS_OK;
     /* The toolkit's own copy first, since that is the version on record. */
     void *library = dlopen(HARNESS_CUBLAS_LIBRARY, RTLD_NOW);
     if (!library)
@@ -46,20 +45,25 @@ harness_status cublas_load(harness_context *context)
         return harness_fail(context, HARNESS_UNAVAILABLE, "%s", dlerror());
 
     const auto create = LOOK_UP(cublasCreate);
-    const auto set_stream = LOOK_UP(cublasSetStream);
+    cublas.set_stream = LOOK_UP(cublasSetStream);
     cublas.axpy = LOOK_UP(cublasAxpyEx);
     cublas.axpy_64 = LOOK_UP(cublasAxpyEx_64);
     cublas.describe = LOOK_UP(cublasGetStatusString);
-    if (!create || !set_stream || !cublas.axpy || !cublas.axpy_64 || !cublas.describe)
+    if (!create || !cublas.set_stream || !cublas.axpy || !cublas.axpy_64 || !cublas.describe)
         return harness_fail(context, HARNESS_UNAVAILABLE, "this cuBLAS is older than version 12");
 
     cublasHandle_t handle = nullptr;
     if (harness_status status = cublas_check(context, create(&handle)))
         return status;
-    if (harness_status status = cublas_check(context, set_stream(handle, stream(context))))
-        return status;
     cublas.handle = handle;
     return HARNESS_OK;
+}
+
+harness_status cublas_prepare(harness_context *context)
+{
+    if (harness_status status = cublas.handle ? HARNESS_OK : cublas_load(context))
+        return status;
+    return cublas_check(context, cublas.set_stream(cublas.handle, stream(context)));
 }
 
 harness_status cublas_saxpy(harness_context *context, const harness_task *task)
@@ -84,14 +88,14 @@ const char *vendor::cublas_version()
     return nullptr;
 }
 
-harness_status vendor::cublas_load(harness_context *context)
+harness_status vendor::cublas_prepare(harness_context *context)
 {
     return harness_fail(context, HARNESS_UNAVAILABLE, "built with a toolkit that has no cuBLAS");
 }
 
 harness_status vendor::cublas_saxpy(harness_context *context, const harness_task *)
 {
-    return cublas_load(context);
+    return cublas_prepare(context);
 }
 
 #endif

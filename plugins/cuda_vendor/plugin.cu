@@ -95,7 +95,7 @@ harness_status prepare_transform(harness_context *context, const harness_task *t
 harness_status prepare(harness_context *context, harness_task *task)
 {
     if (task->variant == CUBLAS)
-        return cublas_load(context);
+        return cublas_prepare(context);
 
     static Storage storage;
     storage = {};

@@ -30,8 +30,8 @@ harness_status thrust_saxpy(harness_context *context, const harness_task *task);
 
 /* The version in the toolkit that the plugin was built with, or null if that had no cuBLAS. */
 const char *cublas_version();
-/* Opens the library, unless that has been done. */
-harness_status cublas_load(harness_context *context);
+/* Opens the library, unless that has been done, and gives it the stream. */
+harness_status cublas_prepare(harness_context *context);
 harness_status cublas_saxpy(harness_context *context, const harness_task *task);
 
 } // namespace vendor

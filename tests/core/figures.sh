@@ -98,3 +98,8 @@ for launches in 1 6; do
 done
 expect_equal "$(cells spread1/results.csv ci_high_us)" 10.5
 expect_equal "$(cells spread6/results.csv ci_high_us)" 10
+
+# Each round renews the backend, also where the arrays are too large to move.
+expect_exit 0 figures.ini --only rates --set primitive=reduce --set size=2^25 --set samples=7 \
+  --strict --out renewed
+expect_equal "$(grep 'renewed with' renewed/backends.log | sort -u | wc -l)" 7

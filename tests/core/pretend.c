@@ -2,6 +2,8 @@
  * It offers the i32 sum as a reduce and as a scan, and device 0 has 96 MiB of memory. */
 #include <harness/backend.h>
 
+#include <inttypes.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -24,6 +26,7 @@ static const harness_param params[] = {
 
 static double counted_us, penalty_us, jitter;
 static uint32_t variant;
+static bool is_prepared;
 
 static harness_status open_device(harness_context *context)
 {
@@ -47,7 +50,20 @@ static harness_status prepare(harness_context *context, harness_task *task)
     task->synchronises = variant == WAITS;
     if (task->params[WIDTH] == HARNESS_AUTO)
         task->params[WIDTH] = 7;
+    is_prepared = true;
     return HARNESS_OK;
+}
+
+static void finish(harness_context *context, harness_task *task)
+{
+    (void)context, (void)task;
+    is_prepared = false;
+}
+
+static harness_status renew(harness_context *context, uint64_t seed)
+{
+    printf("renewed with %" PRIu64 "\n", seed);
+    return is_prepared ? harness_fail(context, HARNESS_ERROR, "renewed under a task") : HARNESS_OK;
 }
 
 static harness_status sum(harness_context *context, const harness_task *task)
@@ -146,6 +162,7 @@ const harness_backend *harness_backend_v1(void)
         .params = params,
         .open = open_device,
         .prepare = prepare,
+        .finish = finish,
         .allocate = allocate,
         .release = release,
         .upload = move,
@@ -157,6 +174,7 @@ const harness_backend *harness_backend_v1(void)
         .copy = copy,
         .read = read_only,
         .throttled = throttled,
+        .renew = renew,
     };
     return &table;
 }

@@ -5,7 +5,7 @@
  *
  *     open, facts
  *         supports, allocate, upload
- *             prepare, then reduce | scan | fold | saxpy any number of times, then finish
+ *             renew, prepare, then reduce | scan | fold | saxpy any number of times, then finish
  *         download, release
  *     close
  *
@@ -117,8 +117,8 @@ typedef struct harness_device {
     int32_t shares_host_memory; /* 1 if `allocate` draws on the host's RAM */
     uint64_t cache_bytes;       /* the last-level cache */
     double timer_resolution_us; /* the step of `timer_stop`; no interval is narrower */
-    /* How far all of one process's times may lie from another's. Rounds cannot see that, so no
-     * interval is narrower unless its row has enough `launches`. */
+    /* How far all of one process's times may lie from another's, in spite of `renew`. Rounds cannot
+     * see that, so no interval is narrower unless its row has enough `launches`. */
     double process_spread_us;
 } harness_device;
 
@@ -241,6 +241,11 @@ typedef struct harness_backend {
 
     /* 1 if heat or power is holding the device's clock down now. Asked after each round. */
     int32_t (*throttled)(harness_context *context);
+
+    /* Before each round, while no task is prepared: moves or remakes what a rerun would find
+     * elsewhere, such as queues, timers and scratch memory, so that the rounds show its effect on
+     * the times. `seed` is random. */
+    harness_status (*renew)(harness_context *context, uint64_t seed);
 } harness_backend;
 
 /* The plugin's one export. It returns a static table, and touches no device. */

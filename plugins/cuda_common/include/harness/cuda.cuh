@@ -23,15 +23,17 @@ namespace harness_cuda
 {
 
 /* A table with the device's slots filled in: open and close, facts, memory, sync, the timer, evict,
- * copy, read and throttled. `params` lists device_param alone. Add the primitives, and whichever of
- * supports, prepare, finish, variants, params and run_to_host you need. `open` takes `state`. */
+ * copy, read, throttled and renew. `params` lists device_param alone. Add the primitives, and
+ * whichever of supports, prepare, finish, variants, params and run_to_host you need. `open` takes
+ * `state`. */
 harness_backend backend(const char *name, const char *help);
 
 /* The row to keep in a `params` table of your own. */
 inline constexpr harness_param device_param = {
     "device", "which GPU, numbered as CUDA numbers them", 0, 0, 0, nullptr, nullptr};
 
-/* All work goes on this stream, or the timer misses it. */
+/* All work goes on this stream, or the timer misses it. Each round has a new one, so ask for it in
+ * `prepare` or in each call, and keep it no longer than the task. */
 cudaStream_t stream(const harness_context *context);
 
 const cudaDeviceProp &properties(const harness_context *context);
@@ -43,8 +45,8 @@ harness_status check(harness_context *context, cudaError_t error, const char *wh
 harness_status launched(harness_context *context);
 
 /* For `prepare`: at least `bytes` of device memory, aligned to 256 and never to be freed. There is
- * one such area, which only grows. It holds whatever the last task left there, and stays valid
- * until the next call. */
+ * one such area. It holds whatever earlier tasks left there, and stays valid until the next call.
+ */
 harness_status scratch(harness_context *context, uint64_t bytes, void **address);
 
 /* The size of one element of `type`. */
