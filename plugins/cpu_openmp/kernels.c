@@ -16,7 +16,7 @@ static void stream_copy(void *to, const void *from, size_t bytes)
     at = at < bytes ? at : bytes;
     memcpy(target, source, at);
     for (; at + VECTOR_BYTES <= bytes; at += VECTOR_BYTES) {
-        fetch_ahead(source + at, VECTOR_BYTES);
+        fetch_ahead_of_light_work(source + at, VECTOR_BYTES);
         bits line;
         memcpy(&line, source + at, sizeof line);
         bits_stream(target + at, &line, sizeof line);

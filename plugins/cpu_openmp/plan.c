@@ -9,8 +9,9 @@
 enum {
     THREAD_BYTES = 16 << 10,   /* the least that is worth one more thread */
     HANDOVER_BYTES = 96 << 10, /* the least that the others must take off the caller's hands */
-    TILE_BYTES = 128 << 10,    /* a scan needs three tiles of input in a core's own cache */
-    MOST_TILES = 32,           /* per thread, outside a scan: enough for all to finish together */
+    TILE_BYTES = 128 << 10, /* a scan of memory needs three tiles of input in a core's own cache */
+    CACHED_TILE_BYTES = 512 << 10, /* otherwise fewer tiles are better: each costs a microsecond */
+    MOST_TILES = 32, /* per thread, outside a scan: enough for all to finish together */
     CORE_CACHE_BYTES = 1 << 20,
     USUAL_CACHE_BYTES = 32 << 20, /* the shared cache, where the system does not say */
     MOST_CACHE_BYTES = 64 << 20,  /* a larger one is shared with other jobs, and hardly faster */
@@ -48,13 +49,16 @@ static task_plan cut_up(const harness_task *task)
     plan.is_far = plan_exceeds_cache(bytes);
 
     int64_t asked = task->params[HOST_PARAM_THREADS];
-    size_t widened = plan.type->element_bytes == 2 ? 2 * bytes : bytes; /* the work is in f32 */
-    size_t threads = asked == HARNESS_AUTO ? plan_threads_for(widened) : (size_t)asked;
+    /* 16-bit types are worked on as f32, and affine multiplies. */
+    bool is_costly = plan.type->element_bytes == 2 || task->op == HARNESS_AFFINE;
+    size_t threads =
+        asked == HARNESS_AUTO ? plan_threads_for(is_costly ? 2 * bytes : bytes) : (size_t)asked;
     plan.is_long = bytes > threads * CORE_CACHE_BYTES;
     size_t length = MAX(task->n, 1);
-    size_t waves = plan.is_long ? MIN(bytes / threads / TILE_BYTES, MOST_TILES) : 1;
+    plan.shares_tiles = plan.is_long && plan.is_far;
+    size_t waves = plan.shares_tiles ? MIN(bytes / threads / TILE_BYTES, MOST_TILES) : 1;
     if (task->primitive == HARNESS_SCAN)
-        waves = howmany(MAX(in_bytes, 1), threads * TILE_BYTES);
+        waves = howmany(MAX(in_bytes, 1), threads * (plan.is_far ? TILE_BYTES : CACHED_TILE_BYTES));
     plan.tile_length = roundup(howmany(length, threads * waves), TILE_GRAIN);
     plan.tile_count = howmany(length, plan.tile_length);
     plan.threads = MIN(threads, plan.tile_count);

@@ -76,7 +76,7 @@ __attribute__((noinline)) static void fold_in_parallel(const harness_task *task)
 {
     const task_plan *plan = task->plan;
     const crew_mailbox *summaries = plan->mailboxes;
-    if (plan->is_long)
+    if (plan->shares_tiles)
         crew_run(plan->crew, summarise_tiles, task);
     else
         summaries = crew_run(plan->crew, summarise_tile, task);
@@ -180,7 +180,7 @@ harness_status team_saxpy(harness_context *context, const harness_task *task)
     (void)context;
     const task_plan *plan = task->plan;
     if (plan->crew)
-        crew_run(plan->crew, plan->is_long ? saxpy_tiles : saxpy_tile, task);
+        crew_run(plan->crew, plan->shares_tiles ? saxpy_tiles : saxpy_tile, task);
     else
         plan->type->saxpy(task->alpha, task->in, task->out, task->n, plan->is_far);
     return HARNESS_OK;

@@ -2,7 +2,7 @@
 #ifndef CPU_SIMD_FOLD_H
 #define CPU_SIMD_FOLD_H
 
-#include "operator.h"
+#include "affine_scalar.h"
 
 enum {
     ACCUMULATORS = FLOATING ? 8 : 4, /* enough to hide the latency of an operation */
@@ -20,28 +20,66 @@ INLINE void accumulate_one(harness_op op, accumulators *state, size_t which, ope
     watch_all(op, &state->watch, &next, 1);
 }
 
+/* Takes one vector of a round, and gives it back for the watch. */
+INLINE vector accumulate_loaded(harness_op op, accumulators *state, size_t which, const element *in)
+{
+    operands next = operands_load(op, in + which * LANES);
+    if (needs_watch(op))
+        next.value = vector_held(next.value);
+    state->sums[which] = combine(op, state->sums[which], next);
+    return next.value;
+}
+
 INLINE void accumulate_rounds(harness_op op, accumulators *state, const element *in,
                               const element *end, bool is_far)
 {
     for (; in != end; in += ACCUMULATORS * LANES) {
         if (is_far)
-            fetch_ahead(in, ACCUMULATORS * sizeof(packed));
-        operands next[ACCUMULATORS];
+            vectors_fetch_ahead(in, ACCUMULATORS);
+        /* Two at a time, so that AVX2 has registers enough. */
+        nan_watch these = NO_NAN_SEEN;
         UNROLL
-        for (size_t i = 0; i < ACCUMULATORS; i++) {
-            next[i] = operands_load(op, in + i * LANES);
-            if (needs_watch(op))
-                next[i].value = vector_held(next[i].value);
-            state->sums[i] = combine(op, state->sums[i], next[i]);
+        for (size_t i = 0; i < ACCUMULATORS; i += 2) {
+            vector first = accumulate_loaded(op, state, i, in);
+            vector second = accumulate_loaded(op, state, i + 1, in);
+            these = needs_watch(op) ? watch_two(these, first, second) : these;
         }
-        watch_all(op, &state->watch, next, ACCUMULATORS);
+        state->watch &= these;
     }
 }
 
-/* Takes the `n` elements of a round that is not whole. */
-INLINE void accumulate_rest(harness_op op, accumulators *state, const element *in, size_t n)
+/* Without masked loads, part of a vector is slow to load. But if no lane's place matters, and the
+ * `n` elements fill a vector, a whole one from their end will do. */
+INLINE bool loads_whole_ends(harness_op op, size_t n)
 {
-    operands part = operands_load_part(op, in + n - n % LANES, 0, n % LANES);
+    return VECTOR_BYTES < 64 && !is_compensated(op) && n >= LANES;
+}
+
+INLINE operands load_chosen(harness_op op, const element *from, lanes chosen)
+{
+    return (operands){.value = vector_select(chosen, vector_load(from), identity(op).value)};
+}
+
+/* The elements before the first aligned vector. */
+INLINE operands load_head(harness_op op, const element *in, size_t n)
+{
+    size_t count = head_length(in, n);
+    return loads_whole_ends(op, n) ? load_chosen(op, in, lane_numbers() < (lane_number)count)
+                                   : operands_load_part(op, in, lane_of(in), count);
+}
+
+/* The last `count` of the `n` elements before `end`. */
+INLINE operands load_tail(harness_op op, const element *end, size_t count, size_t n)
+{
+    return loads_whole_ends(op, n)
+               ? load_chosen(op, end - LANES, lane_numbers() >= (lane_number)(LANES - count))
+               : operands_load_part(op, end - count, 0, count);
+}
+
+/* Takes the `n` elements of a round that is not whole; `part` has those past the last vector. */
+INLINE void accumulate_rest(harness_op op, accumulators *state, const element *in, size_t n,
+                            operands part)
+{
     UNROLL
     for (size_t i = 0; i < ACCUMULATORS; i++) {
         if (n < (i + 1) * LANES) {
@@ -65,8 +103,8 @@ INLINE operands accumulated(harness_op op, accumulators *state)
     }
     operands all = {.value = state->sums[0].value};
     UNROLL
-    for (size_t level = 1; level <= WINDOW_LEVELS; level++)
-        all = combine(op, all, (operands){.value = vector_upper_half(all.value, LANES >> level)});
+    for (size_t distance = LANES / 2; distance > 0; distance /= 2)
+        all = combine(op, all, (operands){.value = vector_upper_half(all.value, distance)});
     return all;
 }
 
@@ -81,9 +119,8 @@ INLINE operands summarise_unordered(harness_op op, const element *in, size_t n, 
 
     const element *end = in + n;
     if (__builtin_expect(lane_of(in) != 0, 0)) {
-        size_t head = head_length(in, n);
-        accumulate_one(op, &state, ACCUMULATORS - 1, operands_load_part(op, in, lane_of(in), head));
-        in += head;
+        accumulate_one(op, &state, ACCUMULATORS - 1, load_head(op, in, n));
+        in += head_length(in, n);
     }
     size_t left = (size_t)(end - in) % (ACCUMULATORS * LANES);
     if (__builtin_expect(is_far, 0))
@@ -91,7 +128,7 @@ INLINE operands summarise_unordered(harness_op op, const element *in, size_t n, 
     else
         accumulate_rounds(op, &state, in, end - left, false);
     if (__builtin_expect(left != 0, 0))
-        accumulate_rest(op, &state, end - left, left);
+        accumulate_rest(op, &state, end - left, left, load_tail(op, end, left % LANES, n));
     return accumulated(op, &state);
 }
 
@@ -105,15 +142,18 @@ INLINE operands combine_neighbours(harness_op op, operands low, operands high)
     return combine(op, even, odd);
 }
 
-INLINE operands load_two_combined(harness_op op, const element *in)
+/* One half of four vectors' worth of affine operands, each combined with its neighbour. */
+INLINE operands load_half_combined(const element *in, size_t half)
 {
-    const element *second = in + LANES * elements_per_operand(op);
-    return combine_neighbours(op, operands_load(op, in), operands_load(op, second));
+    return combine_neighbours(HARNESS_AFFINE, operands_load_dealt(in, 2 * half, 4),
+                              operands_load_dealt(in, 2 * half + 1, 4));
 }
 
 /* A scan of which only the last lane is kept, after a tree has cut its input to a quarter. */
 INLINE operands summarise_ordered(harness_op op, const element *in, size_t n, bool is_far)
 {
+    if (is_scalar(op))
+        return scalar_summarise(in, n, is_far);
     size_t stride = LANES * elements_per_operand(op);
     window slider;
     window_start(op, &slider);
@@ -121,15 +161,15 @@ INLINE operands summarise_ordered(harness_op op, const element *in, size_t n, bo
     for (; n >= 4 * LANES; n -= 4 * LANES, in += 4 * stride) {
         if (is_far)
             fetch_ahead(in, 4 * stride * sizeof *in);
-        operands next = combine_neighbours(op, load_two_combined(op, in),
-                                           load_two_combined(op, in + 2 * stride));
-        window_slide(op, &slider, &next, 1);
+        operands next =
+            combine_neighbours(op, load_half_combined(in, 0), load_half_combined(in, 1));
+        window_slide(op, &slider, &next, 1, 0);
         all = combine(op, all, next);
     }
     for (size_t done = 0; done < n; done += LANES) {
         size_t count = n - done < LANES ? n - done : LANES;
         operands next = operands_load_part(op, in + done * elements_per_operand(op), 0, count);
-        window_slide(op, &slider, &next, 1);
+        window_slide(op, &slider, &next, 1, 0);
         all = combine(op, all, next);
     }
     return operands_shift_in(all, all, 1);

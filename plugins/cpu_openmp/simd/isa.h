@@ -33,6 +33,13 @@
 
 enum { LINE_BYTES = 64 };
 
+/* An AVX2 register is two blocks, and moving bytes from one to the other is slow. */
+#if VECTOR_BYTES == 32
+#define BLOCK_BYTES 16
+#else
+#define BLOCK_BYTES VECTOR_BYTES
+#endif
+
 typedef long long bits __attribute__((vector_size(VECTOR_BYTES)));
 
 /* The instructions take their distance as a literal. */
@@ -53,11 +60,16 @@ typedef long long bits __attribute__((vector_size(VECTOR_BYTES)));
     ((bits)vextq_u8((uint8x16_t)(low), (uint8x16_t)(high), 15 & -(bytes)))
 #endif
 
-/* Moves `high` up by `bytes`, a power of two below VECTOR_BYTES, and fills the gap from the top of
- * `low`: what a load from `bytes` before `high` would give if the two were adjacent in memory. */
+/* Moves `high` up by `bytes`, which is 12, 0 or a power of two up to VECTOR_BYTES, and fills the
+ * gap from the top of `low`: what a load from `bytes` before `high` would give if the two were
+ * adjacent in memory. */
 INLINE bits bits_shift_in(bits low, bits high, size_t bytes)
 {
+    if (bytes == VECTOR_BYTES)
+        return low;
     switch (bytes) {
+    case 0:
+        return high;
     case 1:
         return SHIFT_IN(low, high, 1);
     case 2:
@@ -66,6 +78,8 @@ INLINE bits bits_shift_in(bits low, bits high, size_t bytes)
         return SHIFT_IN(low, high, 4);
     case 8:
         return SHIFT_IN(low, high, 8);
+    case 12:
+        return SHIFT_IN(low, high, 12);
     case 16:
         return SHIFT_IN(low, high, 16);
     default:
@@ -115,6 +129,14 @@ INLINE void fetch_ahead(const void *from, size_t bytes)
     UNROLL
     for (size_t at = 0; at < bytes; at += LINE_BYTES)
         __builtin_prefetch((const char *)from + KERNEL_AHEAD_BYTES + at);
+}
+
+/* The same, for a loop that does little but move the bytes. The cores that stop at AVX2 run far
+ * enough ahead of such a loop by themselves, and asking slows them. */
+INLINE void fetch_ahead_of_light_work(const void *from, size_t bytes)
+{
+    if (VECTOR_BYTES != 32)
+        fetch_ahead(from, bytes);
 }
 
 /* Streamed writes are not ordered with others until this. */

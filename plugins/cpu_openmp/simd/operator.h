@@ -25,7 +25,7 @@ INLINE operands combine(harness_op op, operands earlier, operands later)
 {
     if (op == HARNESS_AFFINE)
         return (operands){vector_multiply_add(later.scale, earlier.value, later.value),
-                          later.scale * earlier.scale};
+                          vector_multiply(later.scale, earlier.scale)};
     if (op == HARNESS_SUM)
         earlier.value += later.value;
     else
@@ -33,16 +33,18 @@ INLINE operands combine(harness_op op, operands earlier, operands later)
     return earlier;
 }
 
-INLINE operands operands_of_pairs(vector low, vector high)
+/* As vector_load_dealt(), for affine. */
+INLINE operands operands_load_dealt(const element *from, size_t part, size_t parts)
 {
+    vector low = vector_load_dealt(from, 2 * part, 2 * parts);
+    vector high = vector_load_dealt(from, 2 * part + 1, 2 * parts);
     return (operands){vector_alternate(low, high, 1), vector_alternate(low, high, 0)};
 }
 
 INLINE operands operands_load(harness_op op, const element *from)
 {
-    if (op == HARNESS_AFFINE)
-        return operands_of_pairs(vector_load(from), vector_load(from + LANES));
-    return (operands){.value = vector_load(from)};
+    return op == HARNESS_AFFINE ? operands_load_dealt(from, 0, 1)
+                                : (operands){.value = vector_load(from)};
 }
 
 /* Loads `count` operands into the lanes from `first` on, and the identity into the others. */
@@ -57,7 +59,10 @@ INLINE operands operands_load_part(harness_op op, const element *from, size_t fi
         low = vector_load_part(low, from, begin, middle - begin);
     if (middle < end)
         high = vector_load_part(high, from + (middle - begin), middle - LANES, end - middle);
-    return operands_of_pairs(low, high);
+    element pairs[2 * LANES];
+    vector_store(pairs, low);
+    vector_store(pairs + LANES, high);
+    return operands_load(op, pairs);
 }
 
 INLINE operands operands_shift_in(operands previous, operands current, size_t distance)
@@ -66,10 +71,12 @@ INLINE operands operands_shift_in(operands previous, operands current, size_t di
                       vector_shift_in(previous.scale, current.scale, distance)};
 }
 
-/* A sliding window over a sequence of vectors. Level k holds the last vector's windows of 2^k. */
-#define WINDOW_LEVELS ((size_t)__builtin_ctz(LANES))
+/* A sliding window over a sequence of vectors. The first level folds FIRST_SPAN neighbours, and
+ * each later one doubles that. Shifts within one level share their move between blocks. */
+#define FIRST_SPAN (BLOCK_LANES == 4 && LANES == 8 ? (size_t)4 : 2)
+#define WINDOW_LEVELS (1 + (size_t)__builtin_ctz(LANES / FIRST_SPAN))
 typedef struct window {
-    operands levels[6];
+    operands levels[6]; /* the last vector, as each level found it */
 } window;
 
 INLINE void window_start(harness_op op, window *slider)
@@ -79,17 +86,26 @@ INLINE void window_start(harness_op op, window *slider)
         slider->levels[level] = identity(op);
 }
 
-/* Gives each lane of `count` consecutive vectors the fold of the LANES operands that end there.
- * Combined with the prefixes of the vector before, lane by lane, these are the next prefixes:
- * nothing has to be broadcast. Going level by level keeps the core's queue free of instructions
- * that wait for each other. */
-INLINE void window_slide(harness_op op, window *slider, operands *next, size_t count)
+/* Gives each lane of `count` consecutive vectors the fold of the LANES operands that end `lag`
+ * lanes, 0 or 1, before it. Combined with the prefixes of the vector before, lane by lane, these
+ * are the next prefixes: nothing has to be broadcast. Going level by level keeps the core's queue
+ * free of instructions that wait for each other. */
+INLINE void window_slide(harness_op op, window *slider, operands *next, size_t count, size_t lag)
 {
     UNROLL
-    for (size_t level = 0; level < WINDOW_LEVELS; level++) {
+    for (size_t i = 0; i < count; i++) {
+        operands before = slider->levels[0], current = slider->levels[0] = next[i];
+        next[i] = operands_shift_in(before, current, lag);
+        UNROLL
+        for (size_t back = 1; back < FIRST_SPAN; back++)
+            next[i] = combine(op, operands_shift_in(before, current, lag + back), next[i]);
+    }
+    UNROLL
+    for (size_t level = 1; level < WINDOW_LEVELS; level++) {
         UNROLL
         for (size_t i = 0; i < count; i++) {
-            operands before = operands_shift_in(slider->levels[level], next[i], (size_t)1 << level);
+            operands before =
+                operands_shift_in(slider->levels[level], next[i], FIRST_SPAN << (level - 1));
             slider->levels[level] = next[i];
             next[i] = combine(op, before, next[i]);
         }

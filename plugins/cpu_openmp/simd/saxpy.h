@@ -6,6 +6,12 @@
 
 INLINE void saxpy_part(vector alpha, const element *x, element *y, size_t count)
 {
+    if (VECTOR_BYTES < 64) { /* there are no masked loads */
+        for (size_t i = 0; i < count; i++)
+            y[i] =
+                narrow(vector_multiply_add(alpha, widen((packed){x[i]}), widen((packed){y[i]})))[0];
+        return;
+    }
     vector zero = vector_of(0);
     vector sum = vector_multiply_add(alpha, vector_load_part(zero, x, 0, count),
                                      vector_load_part(zero, y, 0, count));
@@ -18,8 +24,8 @@ INLINE void saxpy_steps(vector alpha, const element *x, element *y, const elemen
 {
     for (; y != end; x += vectors * LANES, y += vectors * LANES) {
         if (is_far) {
-            fetch_ahead(x, vectors * sizeof(packed));
-            fetch_ahead(y, vectors * sizeof(packed));
+            vectors_fetch_ahead(x, vectors);
+            vectors_fetch_ahead(y, vectors);
         }
         UNROLL
         for (size_t at = 0; at < vectors * LANES; at += LANES)
@@ -30,7 +36,8 @@ INLINE void saxpy_steps(vector alpha, const element *x, element *y, const elemen
 
 INLINE void saxpy(vector alpha, const element *x, element *y, size_t n, bool is_far)
 {
-    enum { VECTORS = 4 };
+    /* Zen 3 stores a third faster from a loop that is not unrolled. */
+    enum { VECTORS = VECTOR_BYTES == 32 && ELEMENT_BITS > 16 ? 1 : 4 };
     if (__builtin_expect(lane_of(y) != 0, 0)) {
         size_t head = head_length(y, n);
         saxpy_part(alpha, x, y, head);

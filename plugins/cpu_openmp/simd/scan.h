@@ -2,7 +2,7 @@
 #ifndef CPU_SIMD_SCAN_H
 #define CPU_SIMD_SCAN_H
 
-#include "operator.h"
+#include "affine_scalar.h"
 
 enum {
     BATCH = 4,         /* vectors that are scanned side by side */
@@ -13,14 +13,13 @@ typedef struct scanner {
     window slider;
     operands running; /* the last vector's prefixes, less `total` */
     vector total;     /* floating sums only */
-    vector previous;  /* the last vector's prefixes */
     nan_watch watch;
 } scanner;
 
 INLINE void scanner_start(harness_op op, scanner *state, kernel_summary start)
 {
     window_start(op, &state->slider);
-    state->total = state->previous = vector_of_value(start.value);
+    state->total = vector_of_value(start.value);
     state->running = identity(op);
     state->running.value = vector_of_value(is_compensated(op) ? start.extra : start.value);
     state->watch = watch_two(NO_NAN_SEEN, state->total, state->total);
@@ -35,20 +34,19 @@ INLINE void scanner_step(harness_op op, scanner *state, operands *next, size_t c
     for (size_t i = 0; i < count; i++)
         windows[i] = next[i];
     watch_all(op, &state->watch, next, count);
-    window_slide(op, &state->slider, windows, count);
+    /* An integer sum can take each operand out again, which is cheaper than lagging. */
+    bool subtracts = !inclusive && !FLOATING && op == HARNESS_SUM;
+    if (inclusive || subtracts)
+        window_slide(op, &state->slider, windows, count, 0);
+    else
+        window_slide(op, &state->slider, windows, count, 1);
     UNROLL
     for (size_t i = 0; i < count; i++) {
         state->running = combine(op, state->running, windows[i]);
         vector prefixes = state->running.value;
         if (is_compensated(op))
             prefixes += state->total;
-        if (inclusive)
-            next[i].value = prefixes;
-        else if (!FLOATING && op == HARNESS_SUM)
-            next[i].value = prefixes - next[i].value;
-        else
-            next[i].value = vector_shift_in(state->previous, prefixes, 1);
-        state->previous = prefixes;
+        next[i].value = subtracts ? prefixes - next[i].value : prefixes;
     }
 }
 
@@ -127,6 +125,10 @@ __attribute__((cold, unused)) static void spread_nan(bool from_start, element *o
  * the first element's on after every SETTLE_STEPS vectors, and the others one vector later. */
 INLINE void scan(harness_op op, kernel_summary start, const kernel_scan_job *job)
 {
+    if (is_scalar(op)) {
+        scalar_scan(vector_of_value(start.value)[0], *job);
+        return;
+    }
     scanner state;
     scanner_start(op, &state, start);
     size_t n = job->n, first = lane_of(job->out), at = head_length(job->out, n);

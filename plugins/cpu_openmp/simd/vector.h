@@ -20,6 +20,7 @@
 #endif
 
 #define LANES (VECTOR_BYTES / sizeof(scalar))
+#define BLOCK_LANES (BLOCK_BYTES / sizeof(scalar))
 
 typedef scalar vector __attribute__((vector_size(VECTOR_BYTES)));
 /* A vector as it is in memory. */
@@ -92,6 +93,18 @@ INLINE vector vector_held(vector values)
     return values;
 }
 
+INLINE vector vector_multiply(vector left, vector right)
+{
+#if !FLOATING && ELEMENT_BITS == 64 && VECTOR_BYTES == 64
+    /* Recent Intel cores wait for this instruction's destination, unless it was just cleared. */
+    vector product;
+    __asm__("vpxord %x0, %x0, %x0; vpmullq %1, %2, %0" : "=&v"(product) : "v"(left), "v"(right));
+    return product;
+#else
+    return left * right;
+#endif
+}
+
 /* Fused where the instruction set allows. Left to itself, the compiler may fuse in one loop and not
  * in another, and the arrays' addresses would then decide the last bit. */
 INLINE vector vector_multiply_add(vector factor, vector values, vector addend)
@@ -103,7 +116,7 @@ INLINE vector vector_multiply_add(vector factor, vector values, vector addend)
 #elif FLOATING && defined(__aarch64__)
     return vfmaq_f32(addend, factor, values);
 #else
-    return factor * values + addend;
+    return vector_multiply(factor, values) + addend;
 #endif
 }
 
@@ -113,7 +126,7 @@ INLINE lanes vector_is_nan(vector values)
     return values != same;
 }
 
-/* The vector that starts `distance` lanes, a power of two, before `current`. */
+/* The vector that starts `distance` lanes before `current`. */
 INLINE vector vector_shift_in(vector previous, vector current, size_t distance)
 {
     return (vector)bits_shift_in((bits)previous, (bits)current, distance * sizeof(scalar));
@@ -143,10 +156,17 @@ INLINE vector vector_upper_half(vector values, size_t distance)
     return vector_shuffle(values, values, lane_numbers() ^ (lane_number)distance);
 }
 
-/* Every second lane of `low` and then of `high`, from lane `first`. */
+/* In each block, every second lane of `low` and then of `high`, from lane `first`. */
 INLINE vector vector_alternate(vector low, vector high, lane_number first)
 {
-    return vector_shuffle(low, high, lane_numbers() * 2 + first);
+    lanes source = {0};
+    UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) {
+        size_t in_block = lane % BLOCK_LANES, wanted = 2 * in_block + (size_t)first;
+        size_t from = wanted / BLOCK_LANES * LANES + lane - in_block + wanted % BLOCK_LANES;
+        source[lane] = (lane_number)from;
+    }
+    return vector_shuffle(low, high, source);
 }
 
 INLINE vector vector_load(const element *from)
@@ -154,6 +174,19 @@ INLINE vector vector_load(const element *from)
     packed stored;
     memcpy(&stored, from, sizeof stored);
     return widen(stored);
+}
+
+/* Part number `part` of `parts` vectors' worth of elements, dealt out so that each block goes
+ * through adjacent ones. vector_alternate() then keeps them in order. */
+INLINE vector vector_load_dealt(const element *from, size_t part, size_t parts)
+{
+#if VECTOR_BYTES == 32 && ELEMENT_BITS >= 32
+    const __m128i_u *blocks = (const __m128i_u *)from + part;
+    return (vector)_mm256_loadu2_m128i(blocks + parts, blocks);
+#else
+    (void)parts;
+    return vector_load(from + part * LANES);
+#endif
 }
 
 INLINE void vector_store(element *to, vector values)
@@ -197,6 +230,16 @@ INLINE void vector_store_part(element *to, vector values, size_t first, size_t c
 #else
     memcpy(to, (const element *)&stored + first, count * sizeof *to);
 #endif
+}
+
+/* For a loop that does one operation on each of the next `count` vectors, once it has widened them.
+ */
+INLINE void vectors_fetch_ahead(const element *from, size_t count)
+{
+    if (ELEMENT_BITS == 16)
+        fetch_ahead(from, count * sizeof(packed));
+    else
+        fetch_ahead_of_light_work(from, count * sizeof(packed));
 }
 
 /* The lane in which an aligned vector holds this element. */

@@ -37,7 +37,14 @@ INLINE packed narrow(vector values)
 
 INLINE vector widen(packed stored)
 {
+#if VECTOR_BYTES == 32
+    /* Loading into both blocks is free, and one shuffle then does the rest. */
+    words source = (words)lane_numbers() * 0x02020000 + 0x01008080;
+    return (vector)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256((half_bits)stored),
+                                       (bits)source);
+#else
     return (vector)((words)halves_extend(stored) << 16);
+#endif
 }
 
 INLINE packed narrow(vector values)

@@ -1,0 +1,77 @@
+/* Affine without vectors, for integers that the instruction set cannot multiply in them.
+ *
+ * A plain loop waits for each multiplication. Joining steps in twos first halves that chain, and
+ * the joins wait for nothing. */
+#ifndef CPU_SIMD_AFFINE_SCALAR_H
+#define CPU_SIMD_AFFINE_SCALAR_H
+
+#include "operator.h"
+
+INLINE bool is_scalar(harness_op op)
+{
+    return op == HARNESS_AFFINE && !FLOATING && ELEMENT_BITS == 64 && VECTOR_BYTES < 64;
+}
+
+typedef struct step {
+    scalar a, b;
+} step;
+
+enum { LINE_STEPS = LINE_BYTES / sizeof(step) };
+
+INLINE step step_at(const element *in, size_t index)
+{
+    return (step){(scalar)in[2 * index], (scalar)in[2 * index + 1]};
+}
+
+INLINE scalar step_apply(step next, scalar state)
+{
+    return next.a * state + next.b;
+}
+
+INLINE step step_join(step first, step then)
+{
+    return (step){then.a * first.a, step_apply(then, first.b)};
+}
+
+INLINE operands scalar_summarise(const element *in, size_t n, bool is_far)
+{
+    step all = {1, 0};
+    size_t at = 0;
+    for (; at + LINE_STEPS <= n; at += LINE_STEPS) {
+        if (is_far)
+            fetch_ahead(in + 2 * at, LINE_BYTES);
+        UNROLL
+        for (size_t i = 0; i < LINE_STEPS; i += 2)
+            all = step_join(all, step_join(step_at(in, at + i), step_at(in, at + i + 1)));
+    }
+    for (; at < n; at++)
+        all = step_join(all, step_at(in, at));
+    return (operands){vector_of(all.b), vector_of(all.a)};
+}
+
+INLINE void scalar_scan(scalar state, kernel_scan_job job)
+{
+    const element *in = job.in;
+    element *out = job.out;
+    /* An exclusive scan is the state, and then an inclusive scan of all but the last step. */
+    if (!job.inclusive && job.n > 0)
+        *out++ = (element)state, job.n--;
+    size_t at = 0;
+    for (; at + LINE_STEPS <= job.n; at += LINE_STEPS) {
+        if (job.upcoming)
+            fetch_for_later((const element *)job.upcoming + 2 * at, LINE_BYTES);
+        UNROLL
+        for (size_t i = 0; i < LINE_STEPS; i += 2) {
+            step first = step_at(in, at + i), both = step_join(first, step_at(in, at + i + 1));
+            /* Or the compiler would turn this back into the plain loop. */
+            __asm__("" : "+r"(both.a), "+r"(both.b));
+            scalar before = state;
+            out[at + i + 1] = (element)(state = step_apply(both, before));
+            out[at + i] = (element)step_apply(first, before);
+        }
+    }
+    for (; at < job.n; at++)
+        out[at] = (element)(state = step_apply(step_at(in, at), state));
+}
+
+#endif
