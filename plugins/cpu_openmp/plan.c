@@ -12,6 +12,7 @@ enum {
     TILE_BYTES = 128 << 10, /* a scan of memory needs three tiles of input in a core's own cache */
     CACHED_TILE_BYTES = 512 << 10, /* otherwise fewer tiles are better: each costs a microsecond */
     MOST_TILES = 32, /* per thread, outside a scan: enough for all to finish together */
+    FEW_THREADS = 4, /* one of more is likely to lag, and helping it is worth moving cached data */
     CORE_CACHE_BYTES = 1 << 20,
     USUAL_CACHE_BYTES = 32 << 20, /* the shared cache, where the system does not say */
     MOST_CACHE_BYTES = 64 << 20,  /* a larger one is shared with other jobs, and hardly faster */
@@ -55,7 +56,7 @@ static task_plan cut_up(const harness_task *task)
         asked == HARNESS_AUTO ? plan_threads_for(is_costly ? 2 * bytes : bytes) : (size_t)asked;
     plan.is_long = bytes > threads * CORE_CACHE_BYTES;
     size_t length = MAX(task->n, 1);
-    plan.shares_tiles = plan.is_long && plan.is_far;
+    plan.shares_tiles = plan.is_long && (plan.is_far || threads > FEW_THREADS);
     size_t waves = plan.shares_tiles ? MIN(bytes / threads / TILE_BYTES, MOST_TILES) : 1;
     if (task->primitive == HARNESS_SCAN)
         waves = howmany(MAX(in_bytes, 1), threads * (plan.is_far ? TILE_BYTES : CACHED_TILE_BYTES));
