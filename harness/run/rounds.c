@@ -5,6 +5,7 @@
 #include "base/hash.h"
 
 #include <math.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -34,6 +35,7 @@ struct race {
     struct problem *own, *probe;
     uint64_t seed;
     unsigned launch, round;
+    int cpu; /* of this round */
 };
 
 bool rounds_are_precise(const struct series *series, double precision)
@@ -109,6 +111,7 @@ static bool take_turn(const struct race *race, struct pace *pace)
     struct turn turn;
     /* Rivals get the same addresses within a round, and all get new ones in the next. */
     entrant->subject.placement = hash_at(race->seed, race->round);
+    entrant->subject.cpu = race->cpu;
     if (!worker_open(entrant->subject.worker, entrant->subject.timeout_s,
                      &entrant->subject.outcome))
         return false;
@@ -204,6 +207,9 @@ static void run_launch(struct race *race, struct pace *paces, size_t count)
     }
     while (left) {
         race->round++;
+        /* A worker tends to stay on one CPU, and CPUs differ in speed. So rivals all start from the
+         * one that the system chose for this process. */
+        race->cpu = sched_getcpu();
         shuffle(running, left, hash_at(~race->seed, race->round));
         size_t kept = 0;
         for (size_t i = 0; i < left; i++) {

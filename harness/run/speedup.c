@@ -2,7 +2,12 @@
 
 #include "run/rounds.h"
 
+#include <math.h>
 #include <string.h>
+
+/* Two processes on the host differ by up to this factor for as long as they last, mostly through
+ * the pages that they were given. Measured with benchmarks/intervals.py. */
+static const double HOST_PROCESS_SPREAD = 1.03;
 
 /* A device's clock leaves out the launch, and the host's does not. */
 static bool need_call_times(const struct entrant *a, const struct entrant *b)
@@ -65,6 +70,13 @@ static const struct entrant *pick_in_group(const struct entrant *entrant,
     return has_alike ? fastest_alike : fastest;
 }
 
+static bool hides_host_process_spread(const struct entrant *a, const struct entrant *b)
+{
+    const unsigned launches = a->tracks[STREAM_OWN].readings[a->sample_count - 1].launch;
+    return !a->device_clock && !b->device_clock && a->subject.worker != b->subject.worker &&
+           launches < STATS_LEAST_ROUNDS;
+}
+
 struct speedup speedup_of(const struct entrant *entrant, const struct entrant *entrants,
                           size_t count)
 {
@@ -84,6 +96,10 @@ struct speedup speedup_of(const struct entrant *entrant, const struct entrant *e
         const struct series *ours = times_against(entrant, baseline);
         speedup.ratio = theirs->median / ours->median;
         speedup.interval = stats_ratio_interval(theirs, ours, RUN_CONFIDENCE);
+    }
+    if (hides_host_process_spread(entrant, baseline)) {
+        speedup.interval.low = fmin(speedup.interval.low, speedup.ratio / HOST_PROCESS_SPREAD);
+        speedup.interval.high = fmax(speedup.interval.high, speedup.ratio * HOST_PROCESS_SPREAD);
     }
     return speedup;
 }

@@ -10,7 +10,7 @@ struct subject subject_make(struct pool *pool, const struct contender *contender
 {
     return (struct subject){
         pool_worker(pool, contender->backend->path, contender_device(contender)), *contender,
-        TIMING_KERNEL, .cache = HARNESS_WARM};
+        TIMING_KERNEL, .cache = HARNESS_WARM, .cpu = -1};
 }
 
 bool subject_ask(struct subject *subject, const struct problem *problem, struct request *request,
@@ -25,6 +25,7 @@ bool subject_ask(struct subject *subject, const struct problem *problem, struct 
         .area = problem->area,
         .version = problem->version,
         .placement = subject->placement,
+        .cpu = subject->cpu,
     };
     memcpy(request->work.params, subject->contender.params, sizeof request->work.params);
     double timeout_s = subject->timeout_s > 0 ? subject->timeout_s : pool_timeout_s(&problem->job);

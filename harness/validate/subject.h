@@ -13,6 +13,7 @@ struct subject {
     enum timing timing; /* decides how it is called */
     harness_cache cache;
     uint64_t placement; /* a seed for where its arrays lie; a new one means a new plan */
+    int cpu;            /* as in struct work */
     double timeout_s;   /* 0 for the default */
     struct outcome outcome;
 };

@@ -41,6 +41,7 @@ struct work {
     enum area_name area; /* holds the input */
     uint64_t version;    /* changes whenever that area does */
     uint64_t placement;  /* a seed for where the arrays lie */
+    int cpu;             /* that a host backend is prepared on, and so starts from; -1 for any */
 };
 
 enum { TURN_MAX_SAMPLES = 16 };

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/pages.h"
 
+#include <sched.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -80,9 +81,23 @@ bool stage_load(struct stage *stage)
     return stage->loaded;
 }
 
+/* Does not pin the thread, nor move one that a plugin has pinned elsewhere. */
+static void move_to_cpu(int cpu)
+{
+    cpu_set_t allowed, one;
+    if (cpu < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0 || !CPU_ISSET(cpu, &allowed))
+        return;
+    CPU_ZERO(&one);
+    CPU_SET(cpu, &one);
+    sched_setaffinity(0, sizeof one, &one);
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 static bool prepare(struct stage *stage)
 {
     struct plugin *plugin = stage->memory.plugin;
+    if (!plugin_has_own_memory(plugin))
+        move_to_cpu(stage->work.cpu);
     if (!plugin_supports(plugin, &stage->work))
         return false;
     stage->run = plugin_primitive(plugin, stage->work.job.primitive);

@@ -103,3 +103,12 @@ expect_equal "$(cells spread6/results.csv ci_high_us)" 10
 expect_exit 0 figures.ini --only rates --set primitive=reduce --set size=2^25 --set samples=7 \
   --strict --out renewed
 expect_equal "$(grep 'renewed with' renewed/backends.log | sort -u | wc -l)" 7
+
+# However many samples they take, two processes on the host are not told apart by under 3%.
+expect_exit 0 figures.ini --only no_baseline --set backends=cpu_openmp,example --set samples=3000 \
+  --set primitive=fold --out hosts
+read -r low ratio high <<<"$(for column in speedup_low speedup speedup_high; do
+  cells hosts/results.csv "$column" backend=example
+done | paste -sd ' ')"
+awk "BEGIN { exit !($low < $ratio / 1.029 && $high > $ratio * 1.029) }" ||
+  fail "$low to $high is too narrow around $ratio"
