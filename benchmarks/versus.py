@@ -104,28 +104,36 @@ def load(folder: Path) -> tuple[str, list[Row]]:
     ]
 
 
+def losses(rows: list[Row], floor: float) -> dict[str, Row]:
+    return {
+        f"{row.primitive} {row.op} {row.type}, n = {row.n}, offset {row.offset}, {row.timing}": row
+        for row in sorted(rows, key=lambda row: row.speedup)
+        if row.speedup_high < floor
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="a run's folder")
-    ours, rows = load(parser.parse_args().run)
-    groups, floor = PLATFORMS[ours]
+    parser.add_argument("runs", type=Path, nargs="+", help="a run's folder, and any reruns'")
+    loaded = [load(folder) for folder in parser.parse_args().runs]
+    groups, floor = PLATFORMS[loaded[0][0]]
+    runs = [rows for _, rows in loaded]
 
     print("| Case | Rows | Speed-up | Least | Of the ceiling |\n|---|---|---|---|---|")
     for name, belongs in groups.items():
-        if chosen := [row for row in rows if belongs(row)]:
-            speedups = [row.speedup for row in chosen]
-            ceiling = geometric_mean(row.ceiling for row in chosen)
-            print(
-                f"| {name} | {len(chosen)} | {geometric_mean(speedups):.2f}"
-                f" | {min(speedups):.2f} | {ceiling:.0f}% |"
-            )
-    print(f"\nRows whose whole interval is under {floor}:")
-    for row in sorted(rows, key=lambda row: row.speedup):
-        if row.speedup_high < floor:
-            print(
-                f"  {row.speedup:.2f}  {row.primitive} {row.op} {row.type}, n = {row.n},"
-                f" offset {row.offset}, against {row.baseline}"
-            )
+        chosen = [[row for row in rows if belongs(row)] for rows in runs]
+        if all(chosen):
+            means = (f"{geometric_mean(row.speedup for row in rows):.2f}" for rows in chosen)
+            least = (f"{min(row.speedup for row in rows):.2f}" for rows in chosen)
+            shares = (f"{geometric_mean(row.ceiling for row in rows):.0f}%" for rows in chosen)
+            cells = (", ".join(figures) for figures in (means, least, shares))
+            print(f"| {name} | {len(chosen[0])} | {' | '.join(cells)} |")
+
+    print(f"\nRows whose whole interval is under {floor} in every run:")
+    first, *others = (losses(rows, floor) for rows in runs)
+    for case, row in first.items():
+        if all(case in other for other in others):
+            print(f"  {row.speedup:.2f}  {case}, against {row.baseline}")
 
 
 if __name__ == "__main__":
