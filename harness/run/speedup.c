@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* Two processes on the host differ by up to this factor for as long as they last, mostly through
  * the pages that they were given. Measured with benchmarks/intervals.py. */
@@ -70,11 +71,28 @@ static const struct entrant *pick_in_group(const struct entrant *entrant,
     return has_alike ? fastest_alike : fastest;
 }
 
-static bool hides_host_process_spread(const struct entrant *a, const struct entrant *b)
+static unsigned launches_of(const struct entrant *entrant)
 {
-    const unsigned launches = a->tracks[STREAM_OWN].readings[a->sample_count - 1].launch;
-    return !a->device_clock && !b->device_clock && a->subject.worker != b->subject.worker &&
-           launches < STATS_LEAST_ROUNDS;
+    return entrant->tracks[STREAM_OWN].readings[entrant->sample_count - 1].launch;
+}
+
+static struct interval interval_between(const struct entrant *baseline,
+                                        const struct entrant *entrant)
+{
+    struct series theirs = *times_against(baseline, entrant),
+                  ours = *times_against(entrant, baseline);
+    const bool on_host = !baseline->device_clock && !entrant->device_clock;
+    /* The host's speed drifts, so rounds that one row ran after the other had stopped show nothing.
+     */
+    if (on_host && launches_of(entrant) == 1)
+        theirs.round_count = ours.round_count = MIN(theirs.round_count, ours.round_count);
+    struct interval interval = stats_ratio_interval(&theirs, &ours, RUN_CONFIDENCE);
+    if (on_host && launches_of(entrant) < STATS_LEAST_ROUNDS &&
+        baseline->subject.worker != entrant->subject.worker) {
+        interval.low = fmin(interval.low, theirs.median / ours.median / HOST_PROCESS_SPREAD);
+        interval.high = fmax(interval.high, theirs.median / ours.median * HOST_PROCESS_SPREAD);
+    }
+    return interval;
 }
 
 struct speedup speedup_of(const struct entrant *entrant, const struct entrant *entrants,
@@ -92,14 +110,9 @@ struct speedup speedup_of(const struct entrant *entrant, const struct entrant *e
 
     struct speedup speedup = {baseline, 1, {1, 1, true}, need_call_times(entrant, baseline)};
     if (baseline != entrant) {
-        const struct series *theirs = times_against(baseline, entrant);
-        const struct series *ours = times_against(entrant, baseline);
-        speedup.ratio = theirs->median / ours->median;
-        speedup.interval = stats_ratio_interval(theirs, ours, RUN_CONFIDENCE);
-    }
-    if (hides_host_process_spread(entrant, baseline)) {
-        speedup.interval.low = fmin(speedup.interval.low, speedup.ratio / HOST_PROCESS_SPREAD);
-        speedup.interval.high = fmax(speedup.interval.high, speedup.ratio * HOST_PROCESS_SPREAD);
+        speedup.ratio =
+            times_against(baseline, entrant)->median / times_against(entrant, baseline)->median;
+        speedup.interval = interval_between(baseline, entrant);
     }
     return speedup;
 }
