@@ -202,7 +202,8 @@ static bool is_word(struct span text, const char *word)
            strncasecmp(text.begin, word, strlen(word)) == 0;
 }
 
-__attribute__((flatten)) enum number_status number_parse(harness_type type, struct span text, void *element)
+__attribute__((flatten)) enum number_status number_parse(harness_type type, struct span text,
+                                                         void *element)
 {
     const bool negative = take_sign(&text);
     struct decimal decimal;

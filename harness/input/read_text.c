@@ -241,7 +241,8 @@ static bool read_row(struct scanner *scanner, struct span *rest, struct error *e
 }
 
 /* With its calls inlined, the spans stay in registers. */
-__attribute__((flatten)) static bool read_lines(struct scanner *scanner, struct span rest, struct error *error)
+__attribute__((flatten)) static bool read_lines(struct scanner *scanner, struct span rest,
+                                                struct error *error)
 {
     while (rest.begin < rest.end && !has_enough(scanner)) {
         scanner->line++;
