@@ -12,7 +12,7 @@ enum {
     TILE_BYTES = 128 << 10, /* a scan of memory needs three tiles of input in a core's own cache */
     CACHED_TILE_BYTES = 512 << 10, /* otherwise fewer tiles are better: each costs a microsecond */
     MOST_TILES = 32, /* per thread, outside a scan: enough for all to finish together */
-    FEW_THREADS = 4, /* one of more is likely to lag, and helping it is worth moving cached data */
+    FEW_THREADS = 4, /* with more, one usually lags, and helping it is worth moving cached data */
     CORE_CACHE_BYTES = 1 << 20,
     USUAL_CACHE_BYTES = 32 << 20, /* the shared cache, where the system does not say */
     MOST_CACHE_BYTES = 64 << 20,  /* a larger one is shared with other jobs, and hardly faster */

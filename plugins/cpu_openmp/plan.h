@@ -14,10 +14,9 @@ typedef struct task_plan {
     const kernel_operator *op;
     thread_crew *crew; /* NULL for one thread */
     size_t threads;
-    bool is_long; /* the arrays are too large for the cores' own caches */
-    bool is_far;  /* they are too large for any cache */
-    bool
-        shares_tiles; /* outside a scan, threads help each other; that would displace cached data */
+    bool is_long;         /* the arrays are too large for the cores' own caches */
+    bool is_far;          /* they are too large for any cache */
+    bool shares_tiles;    /* outside a scan, threads take tiles from those that lag */
     size_t operand_bytes; /* input per element of `n` */
     size_t tile_length;   /* in elements of `n`; the last tile may be shorter */
     size_t tile_count;    /* one per thread, except in a scan or if `shares_tiles` */
