@@ -11,11 +11,13 @@
  *
  * Only `size`, `name` and one primitive are required. Every other field has a default, chosen by
  * leaving it zero, that suits a plain loop on the host. Within v1, harness_backend, harness_task
- * and harness_context only gain fields at their ends, and the other types do not change. */
+ * and harness_context only gain fields at their ends, and enums only gain values. A plugin gets
+ * tasks that use those fields or values only if its `features` ask for them. */
 #ifndef HARNESS_BACKEND_H
 #define HARNESS_BACKEND_H
 
 #include <stdarg.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -47,7 +49,8 @@ typedef enum harness_type {
     HARNESS_I32,
     HARNESS_I64,
     HARNESS_U32,
-    HARNESS_U64
+    HARNESS_U64,
+    HARNESS_U8 /* needs HARNESS_FEATURE_U8 */
 } harness_type;
 
 typedef enum harness_primitive {
@@ -77,7 +80,27 @@ typedef union harness_value {
     int64_t i64;
     uint32_t u32;
     uint64_t u64;
+    uint8_t u8;
 } harness_value;
+
+/* Kinds of task that a backend gets only if it names them in `features`. A task may use several.
+ *
+ * With ROWS, COLUMNS or RAGGED the input is cut into lines. Reduce, fold and scan treat each line
+ * as a task of its own: `init` starts every line, reduce and fold write one value for each line,
+ * and a scan writes an array like its input. An empty line gives `init`. */
+typedef enum harness_feature {
+    HARNESS_FEATURE_ROWS = 1 << 0,    /* `outer` lines of `length` adjacent elements */
+    HARNESS_FEATURE_COLUMNS = 1 << 1, /* lines along the middle of outer x length x inner */
+    HARNESS_FEATURE_RAGGED = 1 << 2,  /* lines of any length, between `offsets` */
+    /* Scan and fold read each line backwards. Each output is still at its element's index. */
+    HARNESS_FEATURE_REVERSE = 1 << 3,
+    HARNESS_FEATURE_SPLIT = 1 << 4, /* affine: `in` holds every a, and `in_b` every b */
+    /* Sums whose `init`, accumulator and output have the wider `out_type`: i8 or u8 to i32, i32 to
+     * i64, and f16 or bf16 to f32. Never in place. */
+    HARNESS_FEATURE_WIDEN = 1 << 5,
+    HARNESS_FEATURE_U8 = 1 << 6,
+    HARNESS_FEATURE_HALF_AFFINE = 1 << 7 /* affine on f16 and bf16, with s kept in f32 */
+} harness_feature;
 
 /* One job. The harness fills it in; `prepare` may write the fields that say so. */
 typedef struct harness_task {
@@ -108,6 +131,20 @@ typedef struct harness_task {
      * a task is timed by the host's clock, and the device's timer is never started around it. */
     int32_t synchronises;
     void *plan; /* for `prepare` to set: scratch memory, launch shape, anything */
+
+    /* Older callers' tasks end here. Read the rest only if harness_task_features() is not 0. */
+    uint32_t features;     /* the harness_feature bits that this task uses */
+    harness_type out_type; /* equals `type`, except with WIDEN */
+    /* Element j of line (i, k) is at (i * length + j) * inner + k, and the line's result from
+     * reduce or fold at i * inner + k. A flat or ragged array is 1 x n x 1. Any may be 0. */
+    uint64_t outer, length, inner;
+    uint64_t segments; /* the number of lines; outer * inner, except with RAGGED */
+    /* RAGGED: segments + 1 indices that rise from 0 to n, in memory from `allocate`. Line i runs
+     * from offsets[i] up to offsets[i + 1]. Like `in`, they may change between any two calls, so
+     * `prepare` must not read them. NULL in `supports`. */
+    const int64_t *offsets;
+    uint64_t longest_segment; /* RAGGED: a hint for tuning only; a line may be longer */
+    const void *in_b;         /* SPLIT; as `in` */
 } harness_task;
 
 /* The device that `open` found. Whatever is left zero is taken from the host. */
@@ -246,10 +283,20 @@ typedef struct harness_backend {
      * elsewhere, such as queues, timers and scratch memory, so that the rounds show its effect on
      * the times. `seed` is random. */
     harness_status (*renew)(harness_context *context, uint64_t seed);
+
+    /* The harness_feature bits of the tasks that this backend understands. `supports` may still
+     * decline any of them. Default: none. */
+    uint32_t features;
 } harness_backend;
 
 /* The plugin's one export. It returns a static table, and touches no device. */
 __attribute__((visibility("default"))) const harness_backend *harness_backend_v1(void);
+
+/* The task's harness_feature bits, which are 0 if its caller was compiled without them. */
+__attribute__((unused)) static inline uint32_t harness_task_features(const harness_task *task)
+{
+    return task->size > offsetof(harness_task, features) ? task->features : 0;
+}
 
 /* Stores the reason and gives back `status`: `return harness_fail(context, status, "...");` */
 __attribute__((format(printf, 3, 4), unused)) static inline harness_status
