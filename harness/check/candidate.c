@@ -10,15 +10,15 @@ enum { MOST_FAILURES = 3 };
 
 void candidate_open(struct candidate *candidate, struct pool *pool, double timeout_s)
 {
-    const char *absent = candidate->contender.backend->absent;
+    const char *absent = candidate->variant.backend->absent;
     if (*absent) {
         outcome_set(&candidate->unusable, STATUS_SKIPPED, "%s", absent);
         return;
     }
-    struct subject *subject = &candidate->subject;
-    *subject = subject_make(pool, &candidate->contender);
-    subject->timeout_s = timeout_s;
-    const struct opened *opened = worker_open(subject->worker, timeout_s, &candidate->unusable);
+    struct client *client = &candidate->client;
+    *client = client_make(pool, &candidate->variant);
+    client->timeout_s = timeout_s;
+    const struct opened *opened = worker_open(client->worker, timeout_s, &candidate->unusable);
     if (opened)
         candidate->device = opened->device;
 }
@@ -27,22 +27,22 @@ void candidate_open(struct candidate *candidate, struct pool *pool, double timeo
 static bool supports_some_size(struct candidate *candidate, struct job job)
 {
     static const uint64_t sizes[] = {1 << 10, 1, 1 << 24};
-    struct subject *subject = &candidate->subject;
+    struct client *client = &candidate->client;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         job.n = sizes[i];
-        if (subject_ask(subject, &(struct problem){.job = job},
-                        &(struct request){.kind = REQUEST_SUPPORTS}, NULL))
+        if (client_ask(client, &(struct solved_input){.job = job},
+                       &(struct request){.kind = REQUEST_SUPPORTS}, NULL))
             return true;
-        if (status_is_failure(subject->outcome.status)) {
-            outcome_set(&candidate->unusable, subject->outcome.status,
+        if (status_is_failure(client->outcome.status)) {
+            outcome_set(&candidate->unusable, client->outcome.status,
                         "in `supports` for %s: %.350s", job_describe(&job).text,
-                        subject->outcome.detail);
+                        client->outcome.detail);
             memset(candidate->claims, 0, sizeof candidate->claims);
             return false;
         }
     }
-    if (subject->outcome.status == STATUS_SKIPPED)
-        candidate_record(candidate, &job, &subject->outcome);
+    if (client->outcome.status == STATUS_SKIPPED)
+        candidate_record(candidate, &job, &client->outcome);
     return false;
 }
 
@@ -56,7 +56,7 @@ void candidate_ask_claims(struct candidate *candidate, const struct job *family)
         else
             job.init = element_identity(job.type, job.op);
         if (candidate->unusable.status == STATUS_OK &&
-            candidate->contender.backend->offers[job.primitive] && !job_why_meaningless(&job) &&
+            candidate->variant.backend->offers[job.primitive] && !job_why_meaningless(&job) &&
             supports_some_size(candidate, job))
             candidate->claims[job.primitive][job.op][job.type] |= 1 << form;
     }
@@ -98,10 +98,10 @@ size_t candidate_failures(const struct candidate *candidate)
 
 struct candidate_name candidate_name(const struct candidate *candidate)
 {
-    const struct backend_info *backend = candidate->contender.backend;
+    const struct backend_info *backend = candidate->variant.backend;
     struct candidate_name name;
     snprintf(name.text, sizeof name.text, "%s%s%s", backend->name, *backend->absent ? "" : ":",
-             backend->variants[candidate->contender.variant].name);
+             backend->variants[candidate->variant.index].name);
     return name;
 }
 
@@ -111,7 +111,7 @@ static void print_tally(const struct candidate *candidate)
     for (int status = 0; status < STATUS_COUNT; status++)
         if (status == STATUS_OK || candidate->tally[status])
             printf("%s %zu %s", status ? "," : "", candidate->tally[status], status_names[status]);
-    char *params = contender_params_text(&candidate->contender);
+    char *params = variant_params_text(&candidate->variant);
     printf(" (%s%s%s)\n", candidate->device.name, *params ? "; " : "", params);
     free(params);
     for (int status = STATUS_INEXACT; status < STATUS_COUNT; status++)

@@ -5,10 +5,10 @@
 #include "check/trial.h"
 
 struct candidate {
-    struct contender contender;
+    struct variant variant;
     const char *source; /* what an experiment file calls its backend: a name, or a whole path */
 
-    struct subject subject;
+    struct client client;
     harness_device device;
     struct outcome unusable; /* why it takes no trial at all */
     /* A bit for each form of scan, or the lowest bit alone. Cleared by a failure. */

@@ -66,7 +66,7 @@ static void report_failure(struct check *check, struct candidate *candidate,
     const bool is_last = candidate_record(candidate, &trial->job, outcome);
     struct failure failure = {*trial, *outcome, .recurs = false};
     if (searches)
-        shrink_failure(&failure, check->pool, &candidate->subject);
+        shrink_failure(&failure, check->pool, &candidate->client);
     show_progress(check, NULL);
     printf("%s %s: %s, timing %s\n  %s\n", candidate_name(candidate).text,
            status_names[outcome->status], job_describe(&failure.trial.job).text,
@@ -83,13 +83,13 @@ static void report_failure(struct check *check, struct candidate *candidate,
     fflush(stdout);
 }
 
-static void attempt(struct check *check, struct posed_trial *posed, struct subject *subject)
+static void attempt(struct check *check, struct posed_trial *posed, struct client *client)
 {
-    trial_attempt(posed, subject);
-    if (subject->outcome.status != STATUS_SKIPPED)
+    trial_attempt(posed, client);
+    if (client->outcome.status != STATUS_SKIPPED)
         return;
     pool_release(check->pool); /* the arrays of other backends may be in the way */
-    trial_attempt(posed, subject);
+    trial_attempt(posed, client);
 }
 
 /* Poses the trial once, for every waiting candidate that claims it. */
@@ -107,12 +107,12 @@ static bool offer(struct check *check, const struct trial *trial)
         if (!posed.trial)
             trial_pose(&posed, check->pool, trial, &posing);
         if (posing.status == STATUS_OK)
-            attempt(check, &posed, &candidate->subject);
+            attempt(check, &posed, &candidate->client);
         if (interrupt_signal() || status_is_failure(posing.status))
             return error_set(check->error, "%s",
                              interrupt_signal() ? "interrupted" : posing.detail);
         seat->job = trial->job;
-        seat->outcome = posing.status == STATUS_OK ? candidate->subject.outcome : posing;
+        seat->outcome = posing.status == STATUS_OK ? candidate->client.outcome : posing;
         seat->waiting = seat->outcome.status >= STATUS_UNSUPPORTED;
     }
     /* Only now, since looking into a failure overwrites the input. */

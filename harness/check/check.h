@@ -12,7 +12,7 @@ struct selection {
 };
 
 struct check_request {
-    struct candidate *candidates; /* zeroed, but for `contender` and `source` */
+    struct candidate *candidates; /* zeroed, but for `variant` and `source` */
     size_t count;
     struct selection only;
     enum depth depth;

@@ -26,24 +26,23 @@ __attribute__((format(printf, 4, 5))) static void put(FILE *stream, const char *
     va_end(arguments);
 }
 
-static void put_contender(FILE *stream, const char *indent, const struct candidate *candidate)
+static void put_variant(FILE *stream, const char *indent, const struct candidate *candidate)
 {
-    const struct contender *contender = &candidate->contender;
-    const struct backend_info *backend = contender->backend;
+    const struct variant *variant = &candidate->variant;
+    const struct backend_info *backend = variant->backend;
     const char *quote = !strchr(candidate->source, '/')  ? ""
                         : strchr(candidate->source, '"') ? "'"
                                                          : "\"";
     put(stream, indent, "backends", "%s%s%s:%s", quote, candidate->source, quote,
-        backend->variants[contender->variant].name);
+        backend->variants[variant->index].name);
     for (unsigned i = 0; i < backend->param_count; i++) {
         const struct param_info *param = &backend->params[i];
-        if (contender->params[i] != param->default_value &&
-            param->variants >> contender->variant & 1)
+        if (variant->params[i] != param->default_value && param->variants >> variant->index & 1)
             fprintf(stream, "%s%s.%s = %s\n", indent, backend->name, param->name,
-                    param_value_text(param, contender->params[i]).text);
+                    param_value_text(param, variant->params[i]).text);
     }
-    if (candidate->subject.timeout_s > 0)
-        put(stream, indent, "timeout", "%gs", candidate->subject.timeout_s);
+    if (candidate->client.timeout_s > 0)
+        put(stream, indent, "timeout", "%gs", candidate->client.timeout_s);
 }
 
 static void put_job(FILE *stream, const char *indent, const struct job *job)
@@ -71,7 +70,7 @@ static void put_experiment(FILE *stream, const char *indent, const struct experi
 {
     const struct trial *trial = experiment->trial;
     fprintf(stream, "%s[failure]\n", indent);
-    put_contender(stream, indent, experiment->candidate);
+    put_variant(stream, indent, experiment->candidate);
     put_job(stream, indent, &trial->job);
     if (experiment->data_name)
         put(stream, indent, "input_file", "%s", experiment->data_name);

@@ -8,14 +8,14 @@ static const uint64_t MOST_BYTES = (uint64_t)8 << 30;
 struct search {
     struct failure *failure;
     struct pool *pool;
-    struct subject *subject;
+    struct client *client;
     uint64_t spent_bytes;
 };
 
 static bool may_go_on(const struct search *search)
 {
     return search->spent_bytes < MOST_BYTES && !interrupt_signal() &&
-           search->subject->outcome.status != STATUS_TIMEOUT;
+           search->client->outcome.status != STATUS_TIMEOUT;
 }
 
 /* Makes the trial the failure's if it fails in the same way. */
@@ -26,11 +26,11 @@ static bool still_fails(struct search *search, struct trial trial)
     if (!may_go_on(search) || !trial_pose(&posed, search->pool, &trial, &(struct outcome){0}))
         return false;
     search->spent_bytes += job_input_bytes(&trial.job);
-    const bool passed_probe = trial_attempt(&posed, search->subject);
-    if (search->subject->outcome.status != failure->outcome.status || interrupt_signal())
+    const bool passed_probe = trial_attempt(&posed, search->client);
+    if (search->client->outcome.status != failure->outcome.status || interrupt_signal())
         return false;
     trial.has_spot &= passed_probe; /* so that no data is saved for nothing */
-    *failure = (struct failure){trial, search->subject->outcome, .recurs = true};
+    *failure = (struct failure){trial, search->client->outcome, .recurs = true};
     return true;
 }
 
@@ -68,9 +68,9 @@ static void lower_size(struct search *search)
     }
 }
 
-void shrink_failure(struct failure *failure, struct pool *pool, struct subject *subject)
+void shrink_failure(struct failure *failure, struct pool *pool, struct client *client)
 {
-    struct search search = {failure, pool, subject, .spent_bytes = 0};
+    struct search search = {failure, pool, client, .spent_bytes = 0};
     if (!still_fails(&search, trial_as_run(&failure->trial)))
         return;
     struct trial simpler = failure->trial;

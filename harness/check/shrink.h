@@ -11,6 +11,6 @@ struct failure {
 };
 
 /* Lowers the size, and drops whatever else the failure does not need. Overwrites the areas. */
-void shrink_failure(struct failure *failure, struct pool *pool, struct subject *subject);
+void shrink_failure(struct failure *failure, struct pool *pool, struct client *client);
 
 #endif

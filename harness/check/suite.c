@@ -72,7 +72,7 @@ static struct trial *add_shifted(struct suite *suite, uint64_t n)
 {
     struct trial *trial = add(suite, n);
     trial->job.offset = 1 + draw(suite, 3) % 63;
-    trial->plants = SUBJECT_RUN_PLANTS;
+    trial->plants = VALIDATE_RUN_PLANTS;
     return trial;
 }
 
@@ -131,7 +131,7 @@ static void add_odd_sizes(struct suite *suite)
     /* Two levels of 512 first run out one tile past 512 * 512, which the last of these passes. */
     static const uint64_t primes[] = {13, 101, 1009, 10007, 100003, 263171};
     for (size_t i = 0; i < COUNT_OF(primes); i++)
-        add(suite, primes[i])->plants = SUBJECT_RUN_PLANTS;
+        add(suite, primes[i])->plants = VALIDATE_RUN_PLANTS;
     for (uint64_t most = 32; most <= 512 * KIB; most *= 4)
         add_shifted(suite, draw_between(suite, most / 4, most));
     /* Arrays that end before the first aligned address, and arrays with a head, body and tail. */
@@ -256,7 +256,7 @@ struct suite suite_large(const struct job *family, enum depth depth,
     }
     add_shifted(&suite, size_moving(&suite, largest_bytes(family, depth, hardware)));
     add(&suite, 16 * MIB + 1); /* the first count that a float cannot hold */
-    add(&suite, 2 * MIB + draw_between(&suite, 0, 2) - 1)->plants = SUBJECT_RUN_PLANTS;
+    add(&suite, 2 * MIB + draw_between(&suite, 0, 2) - 1)->plants = VALIDATE_RUN_PLANTS;
     add_input(&suite, 4 * MIB + draw_between(&suite, 0, 2) - 1, "random");
     /* Both kinds of scan meet each of these sizes, in one type or another. */
     for (size_t i = 0; i < suite.count && form_count(&suite) > 1; i++)

@@ -25,7 +25,7 @@ struct hardware {
 struct suite suite_large(const struct job *family, enum depth depth,
                          const struct hardware *hardware);
 
-/* A size past 2^31 or 2^32. Each contender takes it once, with the first operator and type that it
+/* A size past 2^31 or 2^32. Each variant takes it once, with the first operator and type that it
  * supports and has room for. */
 struct giant {
     harness_primitive primitive;

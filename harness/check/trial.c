@@ -31,7 +31,7 @@ static uint64_t spot_value_index(const struct trial *trial)
     return job->op == HARNESS_AFFINE ? 2 * element + 1 : element;
 }
 
-static bool pose_own(struct problem *own, struct pool *pool, const struct trial *trial,
+static bool pose_own(struct solved_input *own, struct pool *pool, const struct trial *trial,
                      struct outcome *outcome)
 {
     const struct job *job = &trial->job;
@@ -46,8 +46,8 @@ static bool pose_own(struct problem *own, struct pool *pool, const struct trial 
         return outcome_set(outcome, STATUS_ERROR, "%.511s", error.message);
     if (trial->has_spot && job->n)
         element_store(job->type, values, spot_value_index(trial), trial->spot_value);
-    return problem_pose(own, pool, AREA_INPUT, job, random ? RIGOUR_RANDOM : RIGOUR_STRUCTURED,
-                        outcome);
+    return solved_input_make(own, pool, AREA_INPUT, job,
+                             random ? TOLERANCE_RANDOM : TOLERANCE_STRUCTURED, outcome);
 }
 
 bool trial_pose(struct posed_trial *posed, struct pool *pool, const struct trial *trial,
@@ -55,7 +55,7 @@ bool trial_pose(struct posed_trial *posed, struct pool *pool, const struct trial
 {
     posed->trial = trial;
     if (trial->probes && trial->input)
-        return subject_pose_probe(&posed->probe, pool, &trial->job, trial->seed, outcome) &&
+        return validate_make_probe(&posed->probe, pool, &trial->job, trial->seed, outcome) &&
                pose_own(&posed->own, pool, trial, outcome);
     /* The largest trials have one input, and fit more machines for not making room for two. */
     if (!pool_fit_without_probe(pool, &trial->job, outcome))
@@ -64,34 +64,34 @@ bool trial_pose(struct posed_trial *posed, struct pool *pool, const struct trial
         return pose_own(&posed->own, pool, trial, outcome);
     const struct job job = probe_job(&trial->job);
     probe_fill(&job, trial->seed, pool_area(pool, AREA_INPUT));
-    return problem_pose(&posed->probe, pool, AREA_INPUT, &job, probe_rigour(&job), outcome);
+    return solved_input_make(&posed->probe, pool, AREA_INPUT, &job, probe_tolerance(&job), outcome);
 }
 
 /* In no regular order, so that an answer left from any earlier call is wrong sooner or later. */
-static bool repeat(struct posed_trial *posed, struct subject *subject)
+static bool repeat(struct posed_trial *posed, struct client *client)
 {
     for (unsigned call = 0; call < posed->trial->repeats; call++) {
-        struct problem *problem =
+        struct solved_input *solved =
             hash_at(posed->trial->seed, call) & 1 ? &posed->own : &posed->probe;
-        if (!subject_verify(subject, problem, " on a later call of one plan", &(struct finding){0}))
+        if (!validate_call(client, solved, " on a later call of one plan", &(struct finding){0}))
             return false;
     }
     return true;
 }
 
-bool trial_attempt(struct posed_trial *posed, struct subject *subject)
+bool trial_attempt(struct posed_trial *posed, struct client *client)
 {
     const struct trial *trial = posed->trial;
     struct finding finding;
-    subject->timing = trial->timing;
-    subject->outcome = (struct outcome){.status = STATUS_OK};
-    if (trial->probes && !subject_probe(subject, &posed->probe, trial->plants, &finding))
+    client->timing = trial->timing;
+    client->outcome = (struct outcome){.status = STATUS_OK};
+    if (trial->probes && !validate_probe(client, &posed->probe, trial->plants, &finding))
         return false;
     /* A `finish` that crashes is blamed on this trial, and not on the next. */
-    if ((!trial->input || subject_verify(subject, &posed->own, "", &finding)) &&
-        repeat(posed, subject))
-        subject_ask(subject, &(struct problem){.job = trial->job},
-                    &(struct request){.kind = REQUEST_FINISH}, NULL);
+    if ((!trial->input || validate_call(client, &posed->own, "", &finding)) &&
+        repeat(posed, client))
+        client_ask(client, &(struct solved_input){.job = trial->job},
+                   &(struct request){.kind = REQUEST_FINISH}, NULL);
     return true;
 }
 
@@ -99,7 +99,7 @@ struct trial trial_as_run(const struct trial *trial)
 {
     struct trial run = *trial;
     run.probes = true;
-    run.plants = SUBJECT_RUN_PLANTS;
+    run.plants = VALIDATE_RUN_PLANTS;
     run.input = trial->input ? trial->input : "random";
     run.repeats = MAX(trial->repeats, REPEATS_FOR_TIMING);
     return run;

@@ -114,12 +114,12 @@ static void add_candidate(struct check_request *check, const struct backend_info
                           unsigned variant, bool by_path)
 {
     for (size_t i = 0; i < check->count; i++)
-        if (check->candidates[i].contender.backend == backend &&
-            check->candidates[i].contender.variant == variant)
+        if (check->candidates[i].variant.backend == backend &&
+            check->candidates[i].variant.index == variant)
             return;
     check->candidates = alloc_grow(check->candidates, check->count, sizeof *check->candidates);
     struct candidate *candidate = &check->candidates[check->count++];
-    candidate->contender = contender_default(backend, variant);
+    candidate->variant = variant_with_defaults(backend, variant);
     candidate->source = by_path ? backend->path : backend->name;
 }
 
@@ -151,12 +151,12 @@ static bool assign(const struct check_request *check, const char *assignment, st
 {
     bool used = false;
     for (size_t i = 0; i < check->count; i++) {
-        struct contender *contender = &check->candidates[i].contender;
-        const size_t length = strlen(contender->backend->name);
-        if (strncasecmp(assignment, contender->backend->name, length) != 0 ||
+        struct variant *variant = &check->candidates[i].variant;
+        const size_t length = strlen(variant->backend->name);
+        if (strncasecmp(assignment, variant->backend->name, length) != 0 ||
             assignment[length] != '.')
             continue;
-        if (!plan_set_param(contender, assignment, error))
+        if (!plan_set_param(variant, assignment, error))
             return false;
         used = true;
     }

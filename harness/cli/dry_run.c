@@ -8,7 +8,7 @@ static void print_section(const struct plan_section *section)
            section->baseline_text);
     for (size_t i = 0; i < section->entry_count; i++) {
         const struct plan_entry *entry = &section->entries[i];
-        const char *absent = entry->contender.backend->absent;
+        const char *absent = entry->variant.backend->absent;
         printf("  %s%s%s  %s%s%s\n", entry->label, *entry->variant_name ? ":" : "",
                entry->variant_name, entry->params_text, *absent ? "  skipped: " : "", absent);
     }

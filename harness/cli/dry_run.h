@@ -1,4 +1,4 @@
-/* What `--dry-run` prints: each section's contenders and cases, and the totals. */
+/* What `--dry-run` prints: each section's variants and cases, and the totals. */
 #ifndef HARNESS_CLI_DRY_RUN_H
 #define HARNESS_CLI_DRY_RUN_H
 

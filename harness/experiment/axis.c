@@ -110,9 +110,9 @@ struct label axis_blind_text(const struct axis *axis, int64_t value)
                      : literal_whole_text(value);
 }
 
-bool plan_set_param(struct contender *contender, const char *assignment, struct error *error)
+bool plan_set_param(struct variant *variant, const char *assignment, struct error *error)
 {
-    const char *equals = strchr(assignment, '='), *owner = contender->backend->name;
+    const char *equals = strchr(assignment, '='), *owner = variant->backend->name;
     struct setting setting = {.key = KEY_PARAM};
     setting.name = alloc_format("%.*s", equals ? (int)(equals - assignment) : 0, assignment);
     setting.value = alloc_format("%s", equals ? equals + 1 : "");
@@ -121,11 +121,11 @@ bool plan_set_param(struct contender *contender, const char *assignment, struct 
     const bool sound = ((strchr(literal_trim(setting.name), '.') && axis_is_for(&setting, owner)) ||
                         error_set(error, "write %s.PARAM=VALUE", owner)) &&
                        list_split(&setting.list, setting.value, error) &&
-                       read_axis(&axis, contender->backend, &setting, &line, error) &&
+                       read_axis(&axis, variant->backend, &setting, &line, error) &&
                        (axis.sweep.written == 1 || error_set(error, "give one value, not a list"));
     if (sound && axis.index >= 0) {
         sweep_expand(&axis.sweep);
-        contender->params[axis.index] = axis.sweep.values[0];
+        variant->params[axis.index] = axis.sweep.values[0];
     }
     sweep_free(&axis.sweep);
     list_free(&setting.list);

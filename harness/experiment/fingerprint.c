@@ -20,7 +20,7 @@ static uint64_t add_section(uint64_t digest, const struct plan_section *section)
         digest = add_text(digest, input_text(section->input));
     for (size_t i = 0; i < section->entry_count; i++) {
         const struct plan_entry *entry = &section->entries[i];
-        digest = add_text(add_text(digest, entry->label), entry->contender.backend->name);
+        digest = add_text(add_text(digest, entry->label), entry->variant.backend->name);
         digest = add_text(add_text(digest, entry->variant_name), entry->params_text);
         digest = hash_at(digest, entry->baseline_group);
     }

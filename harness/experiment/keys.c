@@ -5,7 +5,7 @@
 #include "input/grouping.h"
 #include "input/literal.h"
 #include "input/save.h"
-#include "model/words.h"
+#include "model/timing.h"
 
 #include <stdlib.h>
 #include <string.h>

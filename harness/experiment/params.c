@@ -72,7 +72,7 @@ static struct plan_entry make_entry(const struct axes *axes, const struct member
                                     size_t combination)
 {
     struct plan_entry entry = {
-        .contender = contender_default(member->backend, member->variant),
+        .variant = variant_with_defaults(member->backend, member->variant),
         .label = alloc_format("%s", member->label),
         .variant_name = alloc_format("%s", member->variant_name),
         .baseline_group = member->baseline_group,
@@ -82,12 +82,12 @@ static struct plan_entry make_entry(const struct axes *axes, const struct member
         const int64_t value = axis->sweep.values[combination % axis->sweep.count];
         combination /= axis->sweep.count;
         if (axis->index >= 0)
-            entry.contender.params[axis->index] = value;
+            entry.variant.params[axis->index] = value;
         else
             entry.params_text = prepend_blind_text(axis, value, entry.params_text);
     }
     if (!entry.params_text)
-        entry.params_text = contender_params_text(&entry.contender);
+        entry.params_text = variant_params_text(&entry.variant);
     return entry;
 }
 

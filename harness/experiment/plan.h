@@ -6,11 +6,12 @@
 #include "input/input.h"
 #include "input/save.h"
 #include "model/backend_info.h"
-#include "model/words.h"
+#include "model/status.h"
+#include "model/timing.h"
 
 /* One row of every case in its section. */
 struct plan_entry {
-    struct contender contender;
+    struct variant variant;
     char *label;        /* the `backend` column */
     char *variant_name; /* as written, if the backend is absent */
     char *params_text;  /* as requested, `auto` included */
@@ -75,7 +76,7 @@ struct plan_request {
 bool plan_load(struct plan *plan, const struct plan_request *request, struct error *error);
 void plan_free(struct plan *plan);
 
-/* Applies one "NAME.PARAM=VALUE", with a single value, to a contender of that backend. */
-bool plan_set_param(struct contender *contender, const char *assignment, struct error *error);
+/* Applies one "NAME.PARAM=VALUE", with a single value, to a variant of that backend. */
+bool plan_set_param(struct variant *variant, const char *assignment, struct error *error);
 
 #endif

@@ -6,19 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct contender contender_default(const struct backend_info *backend, unsigned variant)
+struct variant variant_with_defaults(const struct backend_info *backend, unsigned index)
 {
-    struct contender contender = {.backend = backend, .variant = variant};
+    struct variant variant = {.backend = backend, .index = index};
     for (unsigned i = 0; i < backend->param_count; i++)
-        contender.params[i] = backend->params[i].default_value;
-    return contender;
+        variant.params[i] = backend->params[i].default_value;
+    return variant;
 }
 
-int contender_device(const struct contender *contender)
+int variant_device(const struct variant *variant)
 {
-    for (unsigned i = 0; i < contender->backend->param_count; i++)
-        if (strcmp(contender->backend->params[i].name, "device") == 0)
-            return (int)contender->params[i];
+    for (unsigned i = 0; i < variant->backend->param_count; i++)
+        if (strcmp(variant->backend->params[i].name, "device") == 0)
+            return (int)variant->params[i];
     return 0;
 }
 
@@ -42,15 +42,15 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const struct setting *)a)->name, ((const struct setting *)b)->name);
 }
 
-char *contender_params_text(const struct contender *contender)
+char *variant_params_text(const struct variant *variant)
 {
     struct setting settings[HARNESS_MAX_PARAMS];
     size_t count = 0;
-    for (unsigned i = 0; i < contender->backend->param_count; i++) {
-        const struct param_info *param = &contender->backend->params[i];
-        if (param->variants >> contender->variant & 1)
+    for (unsigned i = 0; i < variant->backend->param_count; i++) {
+        const struct param_info *param = &variant->backend->params[i];
+        if (param->variants >> variant->index & 1)
             settings[count++] =
-                (struct setting){param->name, param_value_text(param, contender->params[i])};
+                (struct setting){param->name, param_value_text(param, variant->params[i])};
     }
     qsort(settings, count, sizeof *settings, by_name);
     char *text = alloc_zeroed(count, NAME_BYTES + sizeof(struct label) + 1), *end = text;

@@ -36,20 +36,19 @@ struct backend_info {
 };
 
 /* One variant of one backend with one value for each parameter: who computes a row. */
-struct contender {
+struct variant {
     const struct backend_info *backend;
-    unsigned variant;
+    unsigned index;                     /* into the backend's variants */
     int64_t params[HARNESS_MAX_PARAMS]; /* defaults filled in, for all of the backend's */
 };
 
-/* `variant` with every parameter at its default. */
-struct contender contender_default(const struct backend_info *backend, unsigned variant);
+struct variant variant_with_defaults(const struct backend_info *backend, unsigned index);
 
 /* The value of the parameter named `device`, or 0. */
-int contender_device(const struct contender *contender);
+int variant_device(const struct variant *variant);
 
 /* Sorted "k=v;k=v", of the parameters that its variant has. The caller frees it. */
-char *contender_params_text(const struct contender *contender);
+char *variant_params_text(const struct variant *variant);
 
 /* A number, a choice or "auto". */
 struct label param_value_text(const struct param_info *param, int64_t value);

@@ -4,13 +4,13 @@
 #define HARNESS_MODEL_REFERENCE_H
 
 #include "model/job.h"
-#include "model/words.h"
+#include "model/status.h"
 
 /* How much rounding an input excuses. Integers, min and max are exact whatever this says. */
-enum rigour {
-    RIGOUR_EXACT,     /* none: every partial result is representable, in any order */
-    RIGOUR_RANDOM,    /* errors that mostly cancel */
-    RIGOUR_STRUCTURED /* errors that may all fall one way, as with constants */
+enum tolerance {
+    TOLERANCE_EXACT,     /* none: every partial result is representable, in any order */
+    TOLERANCE_RANDOM,    /* errors that mostly cancel */
+    TOLERANCE_STRUCTURED /* errors that may all fall one way, as with constants */
 };
 
 struct verdict {
@@ -26,7 +26,7 @@ struct solution;
 
 struct reference {
     /* `input` is laid out as job.h says. The caller frees the solution with free(). */
-    struct solution *(*solve)(const struct job *job, enum rigour rigour, const void *input,
+    struct solution *(*solve)(const struct job *job, enum tolerance tolerance, const void *input,
                               bool *has_nan);
     struct verdict (*judge)(const struct solution *solution, const void *input, const void *output);
 };

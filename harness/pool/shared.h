@@ -3,7 +3,7 @@
 #define HARNESS_POOL_SHARED_H
 
 #include "model/job.h"
-#include "model/words.h"
+#include "model/status.h"
 #include "worker/area.h"
 
 struct need {

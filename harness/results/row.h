@@ -2,7 +2,8 @@
 #ifndef HARNESS_RESULTS_ROW_H
 #define HARNESS_RESULTS_ROW_H
 
-#include "model/words.h"
+#include "model/status.h"
+#include "model/timing.h"
 #include "results/sheet.h"
 
 /* A missing cell is NaN, or NULL or "" for text. Counts are doubles too, so they can be missing. */

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "model/words.h"
+#include "model/status.h"
 #include "results/utf8.h"
 
 #include <csv.h>

@@ -9,17 +9,17 @@
 /* Returns true if the entrant's backend is there and offers the job. */
 static bool admit(struct entrant *entrant, const struct plan_case *planned, struct pool *pool)
 {
-    const struct contender *contender = &entrant->entry->contender;
-    struct subject *subject = &entrant->subject;
-    if (*contender->backend->absent)
-        return outcome_set(&subject->outcome, STATUS_SKIPPED, "%s", contender->backend->absent);
-    *subject = subject_make(pool, contender);
-    subject->timing = planned->timing;
-    subject->cache = planned->cache;
-    subject->timeout_s = planned->section->timeout_s;
-    entrant->opened = worker_open(subject->worker, subject->timeout_s, &subject->outcome);
-    return entrant->opened && subject_ask(subject, &(struct problem){.job = planned->job},
-                                          &(struct request){.kind = REQUEST_SUPPORTS}, NULL);
+    const struct variant *variant = &entrant->entry->variant;
+    struct client *client = &entrant->client;
+    if (*variant->backend->absent)
+        return outcome_set(&client->outcome, STATUS_SKIPPED, "%s", variant->backend->absent);
+    *client = client_make(pool, variant);
+    client->timing = planned->timing;
+    client->cache = planned->cache;
+    client->timeout_s = planned->section->timeout_s;
+    entrant->opened = worker_open(client->worker, client->timeout_s, &client->outcome);
+    return entrant->opened && client_ask(client, &(struct solved_input){.job = planned->job},
+                                         &(struct request){.kind = REQUEST_SUPPORTS}, NULL);
 }
 
 static bool pose(struct venue *venue, const struct plan_case *planned, struct outcome *outcome)
@@ -30,13 +30,14 @@ static bool pose(struct venue *venue, const struct plan_case *planned, struct ou
         venue->probe.version)
         return true;
     venue->posed_for = NULL;
-    if (!subject_pose_probe(&venue->probe, venue->pool, job, section->seed, outcome))
+    if (!validate_make_probe(&venue->probe, venue->pool, job, section->seed, outcome))
         return false;
     struct error error;
     if (!input_fill(section->input, job, pool_area(venue->pool, AREA_INPUT), &error))
         return outcome_set(outcome, STATUS_ERROR, "%.511s", error.message);
-    if (!problem_pose(&venue->own, venue->pool, AREA_INPUT, job,
-                      input_is_random(section->input) ? RIGOUR_RANDOM : RIGOUR_STRUCTURED, outcome))
+    if (!solved_input_make(
+            &venue->own, venue->pool, AREA_INPUT, job,
+            input_is_random(section->input) ? TOLERANCE_RANDOM : TOLERANCE_STRUCTURED, outcome))
         return false;
     venue->probe.has_nan |= venue->own.has_nan; /* so that one plan serves both */
     venue->posed_for = section;
@@ -65,29 +66,29 @@ static bool save(const struct venue *venue, const struct plan_case *planned, enu
 static bool verify(struct entrant *entrant, struct venue *venue, const struct plan_case *planned,
                    struct error *error)
 {
-    struct subject *subject = &entrant->subject;
-    if (!subject_verify(subject, &venue->own, "", &entrant->finding))
+    struct client *client = &entrant->client;
+    if (!validate_call(client, &venue->own, "", &entrant->finding))
         return true;
     entrant->verified = entrant->repeatable = true;
     if (planned->section->save_output &&
-        subject_ask(subject, &venue->own, &(struct request){.kind = REQUEST_FETCH}, NULL) &&
+        client_ask(client, &venue->own, &(struct request){.kind = REQUEST_FETCH}, NULL) &&
         !save(venue, planned, AREA_OUTPUT, entrant->row, &entrant->output_file, error))
         return false;
-    subject_ask(subject, &venue->own, &(struct request){.kind = REQUEST_FINISH}, NULL);
+    client_ask(client, &venue->own, &(struct request){.kind = REQUEST_FINISH}, NULL);
     return true;
 }
 
 /* Moves the entrants that fit in memory together to the front, and returns how many. If `emptied`,
  * one that does not fit before any other has is skipped. Otherwise that ends the attempt. */
-static size_t form_wave(struct entrant **waiting, size_t count, const struct problem *problem,
+static size_t form_wave(struct entrant **waiting, size_t count, const struct solved_input *solved,
                         bool emptied)
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
         struct entrant *entrant = waiting[i];
         struct reserved reserved;
-        if (!subject_ask(&entrant->subject, problem, &(struct request){.kind = REQUEST_RESERVE},
-                         &reserved))
+        if (!client_ask(&entrant->client, solved, &(struct request){.kind = REQUEST_RESERVE},
+                        &reserved))
             continue;
         if (reserved.fits) {
             waiting[i] = waiting[size];
@@ -95,7 +96,7 @@ static size_t form_wave(struct entrant **waiting, size_t count, const struct pro
         } else if (!emptied) {
             return 0;
         } else if (size == 0) {
-            outcome_set(&entrant->subject.outcome, STATUS_SKIPPED, "%.511s", reserved.why_not);
+            outcome_set(&entrant->client.outcome, STATUS_SKIPPED, "%.511s", reserved.why_not);
         }
     }
     return size;
@@ -153,7 +154,7 @@ bool contest_run(struct contest *contest, struct venue *venue, struct error *err
                run_waves(contest, venue, waiting, count, error);
     else
         for (size_t i = 0; i < count; i++)
-            waiting[i]->subject.outcome = outcome;
+            waiting[i]->client.outcome = outcome;
     free(waiting);
     return fine;
 }

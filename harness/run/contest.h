@@ -1,4 +1,4 @@
-/* One case: its data made, and each of its contenders admitted, verified and timed. */
+/* One case: its data made, and each of its variants admitted, verified and timed. */
 #ifndef HARNESS_RUN_CONTEST_H
 #define HARNESS_RUN_CONTEST_H
 
@@ -8,7 +8,7 @@
 struct venue {
     struct pool *pool;
     const char *folder; /* the run's */
-    struct problem own, probe;
+    struct solved_input own, probe;
     const struct plan_section *posed_for;
 };
 

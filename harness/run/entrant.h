@@ -4,7 +4,7 @@
 
 #include "experiment/plan.h"
 #include "stats/series.h"
-#include "validate/subject.h"
+#include "validate/validate.h"
 
 struct track {
     struct reading *readings;
@@ -16,7 +16,7 @@ struct track {
 struct entrant {
     const struct plan_entry *entry;
     size_t row;
-    struct subject subject;
+    struct client client;
     const struct opened *opened; /* NULL if its backend did not open */
     bool sequential;             /* timed apart from some of the case's other rows */
 
@@ -35,7 +35,7 @@ struct entrant {
 
 static inline bool entrant_is_sound(const struct entrant *entrant)
 {
-    return status_has_time(entrant->subject.outcome.status);
+    return status_has_time(entrant->client.outcome.status);
 }
 
 /* Where the `call` times are. */

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/machine.h"
 #include "input/digest.h"
-#include "validate/subject.h"
+#include "validate/validate.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -96,7 +96,7 @@ static bool repeats_earlier(const struct plan_section *section, const struct pla
 {
     for (const struct plan_entry *earlier = entry; earlier-- > section->entries;)
         if (strcmp(earlier->label, entry->label) == 0 &&
-            contender_device(&earlier->contender) == contender_device(&entry->contender))
+            variant_device(&earlier->variant) == variant_device(&entry->variant))
             return true;
     return false;
 }
@@ -104,17 +104,17 @@ static bool repeats_earlier(const struct plan_section *section, const struct pla
 static bool record_entry(const struct plan_section *section, const struct plan_entry *entry,
                          struct pool *pool, struct folder *folder, struct error *error)
 {
-    struct subject subject = subject_make(pool, &entry->contender);
-    const struct opened *opened = worker_open(subject.worker, section->timeout_s, &subject.outcome);
+    struct client client = client_make(pool, &entry->variant);
+    const struct opened *opened = worker_open(client.worker, section->timeout_s, &client.outcome);
     if (!opened) /* its rows will say why */
         return true;
-    const int device = contender_device(&entry->contender);
+    const int device = variant_device(&entry->variant);
     char *name =
         device ? alloc_format("%s@%d", entry->label, device) : alloc_format("%s", entry->label);
     const bool noted = note_backend(&(struct scribe){folder, error, "backend", name},
-                                    entry->contender.backend->path, opened) &&
+                                    entry->variant.backend->path, opened) &&
                        note_device(&(struct scribe){folder, error, "device", opened->device.name},
-                                   pool, subject.worker, opened);
+                                   pool, client.worker, opened);
     free(name);
     return noted;
 }
@@ -124,7 +124,7 @@ bool facts_record(const struct plan_section *section, struct pool *pool, struct 
 {
     for (size_t i = 0; i < section->entry_count; i++) {
         const struct plan_entry *entry = &section->entries[i];
-        if (!*entry->contender.backend->absent && !repeats_earlier(section, entry) &&
+        if (!*entry->variant.backend->absent && !repeats_earlier(section, entry) &&
             !record_entry(section, entry, pool, folder, error))
             return false;
     }

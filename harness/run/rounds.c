@@ -32,7 +32,7 @@ struct pace {
 
 struct race {
     const struct plan_section *section;
-    struct problem *own, *probe;
+    struct solved_input *own, *probe;
     uint64_t seed;
     unsigned launch, round;
     int cpu; /* of this round */
@@ -66,7 +66,7 @@ static struct turn_request plan_turn(const struct race *race, const struct pace 
                                 on_device ? DEVICE_TURN_SAMPLES : TURN_MAX_SAMPLES,
                                 {entrant->tracks[STREAM_OWN].calls_per_sample,
                                  entrant->tracks[STREAM_CALL].calls_per_sample}};
-    if (!entrant->sample_count || pace->warmed_launch != worker_launch(entrant->subject.worker))
+    if (!entrant->sample_count || pace->warmed_launch != worker_launch(entrant->client.worker))
         turn.warm_up_s = fmin(FIRST_WARM_UP_S, 2 * slice_s);
     else if (entrant->tracks->readings[entrant->sample_count - 1].time_us > NEEDS_NO_WARM_UP_US)
         turn.warm_up_s = 0;
@@ -110,20 +110,19 @@ static bool take_turn(const struct race *race, struct pace *pace)
     struct request request = {.kind = REQUEST_TURN, .turn = plan_turn(race, pace)};
     struct turn turn;
     /* Rivals get the same addresses within a round, and all get new ones in the next. */
-    entrant->subject.placement = hash_at(race->seed, race->round);
-    entrant->subject.cpu = race->cpu;
-    if (!worker_open(entrant->subject.worker, entrant->subject.timeout_s,
-                     &entrant->subject.outcome))
+    entrant->client.placement = hash_at(race->seed, race->round);
+    entrant->client.cpu = race->cpu;
+    if (!worker_open(entrant->client.worker, entrant->client.timeout_s, &entrant->client.outcome))
         return false;
     const int64_t start_ns = clock_now_ns(); /* starting a worker is no part of `max_time` */
-    if (!subject_ask(&entrant->subject, race->own, &request, &turn))
+    if (!client_ask(&entrant->client, race->own, &request, &turn))
         return false;
     if (entrant->rounds &&
         (turn.stream_count != entrant->track_count || turn.synchronises != entrant->synchronises))
-        return outcome_set(&entrant->subject.outcome, STATUS_ERROR,
+        return outcome_set(&entrant->client.outcome, STATUS_ERROR,
                            "`prepare` changed its answer for `synchronises` between rounds");
     pace->spent_s += clock_seconds_since(start_ns);
-    pace->warmed_launch = worker_launch(entrant->subject.worker);
+    pace->warmed_launch = worker_launch(entrant->client.worker);
     record(race, entrant, &turn);
     return true;
 }
@@ -160,28 +159,28 @@ static bool has_finished_launch(const struct race *race, struct pace *pace)
 
 /* The probe is never a plan's first input, so an answer or a state that is left from the last call
  * shows in it exactly. Where its `init` needs a plan of its own, that plan gets a first call. */
-static bool pass_probe(const struct race *race, struct subject *subject)
+static bool pass_probe(const struct race *race, struct client *client)
 {
-    struct problem other_input = *race->own;
+    struct solved_input other_input = *race->own;
     other_input.job = race->probe->job;
     struct finding finding;
     return (job_equal(&race->own->job, &race->probe->job) ||
-            subject_ask(subject, &other_input, &(struct request){.kind = REQUEST_VERIFY},
-                        &finding.verified)) &&
-           subject_probe(subject, race->probe, SUBJECT_RUN_PLANTS, &finding);
+            client_ask(client, &other_input, &(struct request){.kind = REQUEST_VERIFY},
+                       &finding.verified)) &&
+           validate_probe(client, race->probe, VALIDATE_RUN_PLANTS, &finding);
 }
 
 /* On the plan that has just been timed, so that state which went stale on the way shows. */
 static void verify_again(const struct race *race, struct entrant *entrant)
 {
     struct finding again, *first = &entrant->finding;
-    if (!subject_verify(&entrant->subject, race->own, " after timing", &again) ||
-        !pass_probe(race, &entrant->subject))
+    if (!validate_call(&entrant->client, race->own, " after timing", &again) ||
+        !pass_probe(race, &entrant->client))
         return;
     entrant->repeatable &= again.verified.digest == first->verified.digest;
     first->verdict.max_error = fmax(first->verdict.max_error, again.verdict.max_error);
     memcpy(first->verified.params, again.verified.params, sizeof first->verified.params);
-    subject_ask(&entrant->subject, race->probe, &(struct request){.kind = REQUEST_FINISH}, NULL);
+    client_ask(&entrant->client, race->probe, &(struct request){.kind = REQUEST_FINISH}, NULL);
 }
 
 static void shuffle(struct pace **paces, size_t count, uint64_t seed)
@@ -203,7 +202,7 @@ static void run_launch(struct race *race, struct pace *paces, size_t count)
             continue;
         running[left++] = &paces[i];
         if (race->launch > 1)
-            worker_close(paces[i].entrant->subject.worker);
+            worker_close(paces[i].entrant->client.worker);
     }
     while (left) {
         race->round++;
@@ -225,8 +224,8 @@ static void run_launch(struct race *race, struct pace *paces, size_t count)
     free(running);
 }
 
-void rounds_run(const struct plan_case *planned, struct problem *own, struct problem *probe,
-                struct entrant **entrants, size_t count)
+void rounds_run(const struct plan_case *planned, struct solved_input *own,
+                struct solved_input *probe, struct entrant **entrants, size_t count)
 {
     const struct plan_section *section = planned->section;
     struct race race = {section, own, probe, .seed = hash_at(section->seed, planned->first_row)};

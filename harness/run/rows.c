@@ -74,13 +74,13 @@ static void add_identity(struct draft *draft, const struct entrant *entrant, str
     row->variant = entry->variant_name;
     row->params = row->requested_params = entry->params_text;
     row->device = entrant->opened ? entrant->opened->device.name : NULL;
-    row->status = entrant->subject.outcome.status;
-    row->detail = entrant->subject.outcome.detail;
+    row->status = entrant->client.outcome.status;
+    row->detail = entrant->client.outcome.detail;
     row->output_file = entrant->output_file;
     if (entrant->verified) {
-        struct contender resolved = entry->contender;
+        struct variant resolved = entry->variant;
         memcpy(resolved.params, entrant->finding.verified.params, sizeof resolved.params);
-        row->params = keep(draft, contender_params_text(&resolved));
+        row->params = keep(draft, variant_params_text(&resolved));
     }
 }
 

@@ -13,7 +13,7 @@ static const double HOST_PROCESS_SPREAD = 1.03;
 /* A device's clock leaves out the launch, and the host's does not. */
 static bool need_call_times(const struct entrant *a, const struct entrant *b)
 {
-    const enum timing timing = a->subject.timing;
+    const enum timing timing = a->client.timing;
     return (timing == TIMING_KERNEL || timing == TIMING_BATCH) &&
            (a->device_clock != b->device_clock || a->synchronises || b->synchronises);
 }
@@ -29,7 +29,7 @@ static bool is_swept(const struct entrant *entrant, const struct entrant *entran
 {
     for (const struct entrant *other = entrants; other < entrants + count; other++)
         if (other != entrant && strcmp(other->entry->label, entrant->entry->label) == 0 &&
-            other->entry->contender.variant == entrant->entry->contender.variant)
+            other->entry->variant.index == entrant->entry->variant.index)
             return true;
     return false;
 }
@@ -39,7 +39,7 @@ static bool is_swept(const struct entrant *entrant, const struct entrant *entran
 static bool has_same_params(const struct plan_entry *a, const struct plan_entry *b, bool swept)
 {
     return strcmp(a->params_text, b->params_text) == 0 &&
-           (swept || strcmp(a->contender.backend->name, b->contender.backend->name) == 0);
+           (swept || strcmp(a->variant.backend->name, b->variant.backend->name) == 0);
 }
 
 static const struct entrant *faster(const struct entrant *best, const struct entrant *other)
@@ -88,7 +88,7 @@ static struct interval interval_between(const struct entrant *baseline,
         theirs.round_count = ours.round_count = MIN(theirs.round_count, ours.round_count);
     struct interval interval = stats_ratio_interval(&theirs, &ours, RUN_CONFIDENCE);
     if (on_host && launches_of(entrant) < STATS_LEAST_ROUNDS &&
-        baseline->subject.worker != entrant->subject.worker) {
+        baseline->client.worker != entrant->client.worker) {
         interval.low = fmin(interval.low, theirs.median / ours.median / HOST_PROCESS_SPREAD);
         interval.high = fmax(interval.high, theirs.median / ours.median * HOST_PROCESS_SPREAD);
     }

@@ -50,10 +50,10 @@ struct job probe_job(const struct job *job)
     return probe;
 }
 
-enum rigour probe_rigour(const struct job *job)
+enum tolerance probe_tolerance(const struct job *job)
 {
     /* Each output of saxpy has one rounding or two, so its usual bound is already tight. */
-    return job->primitive == HARNESS_SAXPY ? RIGOUR_RANDOM : RIGOUR_EXACT;
+    return job->primitive == HARNESS_SAXPY ? TOLERANCE_RANDOM : TOLERANCE_EXACT;
 }
 
 /* The largest size of a term for which a random walk of n steps, in any order, stays more than

@@ -9,7 +9,7 @@
 struct job probe_job(const struct job *job);
 
 /* The rest take a job from probe_job. */
-enum rigour probe_rigour(const struct job *job);
+enum tolerance probe_tolerance(const struct job *job);
 void probe_fill(const struct job *job, uint64_t seed, void *values);
 
 /* For min and max: a value that beats every one in the probe. */

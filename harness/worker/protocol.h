@@ -8,6 +8,7 @@
 
 #include "model/backend_info.h"
 #include "model/reference.h"
+#include "model/timing.h"
 #include "worker/area.h"
 
 /* A worker is `harness WORKER_COMMAND PLUGIN`, with these descriptors open. */
@@ -63,8 +64,8 @@ struct request {
     uint64_t host_budget; /* the most host memory that this worker may hold */
     struct work work;
     union {
-        int device;         /* OPEN */
-        enum rigour rigour; /* SOLVE */
+        int device;               /* OPEN */
+        enum tolerance tolerance; /* SOLVE */
         struct turn_request turn;
         struct {
             uint64_t index;

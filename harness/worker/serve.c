@@ -67,7 +67,7 @@ static void consult_reference(struct server *server, const struct request *reque
         outcome_set(server->plugin.outcome, STATUS_ERROR, "this plugin holds no reference");
     } else if (request->kind == REQUEST_SOLVE) {
         free(*solution);
-        *solution = entry()->solve(&request->work.job, request->rigour, areas[name].base,
+        *solution = entry()->solve(&request->work.job, request->tolerance, areas[name].base,
                                    &payload->has_nan);
     } else if (*solution) {
         payload->verdict = entry()->judge(*solution, areas[name].base, areas[AREA_OUTPUT].base);

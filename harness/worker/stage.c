@@ -122,16 +122,16 @@ bool stage_set(struct stage *stage, const struct request *request)
     const bool same_arrays = job_equal(&work->job, &last->job) &&
                              stage->in.address == arena + layout.in &&
                              stage->out.address == arena + layout.out;
-    const bool same_contender =
+    const bool same_variant =
         work->variant == last->variant && !memcmp(work->params, last->params, sizeof work->params);
     const bool same_round = work->placement == last->placement;
-    if (!same_arrays || !same_contender || !same_round || work->has_nan != last->has_nan)
+    if (!same_arrays || !same_variant || !same_round || work->has_nan != last->has_nan)
         stage_finish(stage);
     if (!same_round && plugin->table.renew &&
         !plugin_ok(plugin, plugin->table.renew(&plugin->context, work->placement)))
         return false;
     stage->loaded &= same_arrays && work->area == last->area && work->version == last->version;
-    stage->run_by_another |= stage->run_unchecked && !same_contender;
+    stage->run_by_another |= stage->run_unchecked && !same_variant;
 
     stage->work = *work;
     stage->in = (struct array){arena + layout.in, layout.in_bytes, source};

@@ -7,11 +7,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-static struct verdict judge(struct job job, enum rigour rigour, const void *input,
+static struct verdict judge(struct job job, enum tolerance tolerance, const void *input,
                             const void *output)
 {
     bool has_nan;
-    struct solution *solution = harness_reference()->solve(&job, rigour, input, &has_nan);
+    struct solution *solution = harness_reference()->solve(&job, tolerance, input, &has_nan);
     const struct verdict verdict = harness_reference()->judge(solution, input, output);
     free(solution);
     return verdict;
@@ -19,7 +19,7 @@ static struct verdict judge(struct job job, enum rigour rigour, const void *inpu
 
 static enum status status_of(struct job job, const void *input, const void *output)
 {
-    return judge(job, RIGOUR_RANDOM, input, output).status;
+    return judge(job, TOLERANCE_RANDOM, input, output).status;
 }
 
 static void hand_worked_integers(void **state)
@@ -28,7 +28,7 @@ static void hand_worked_integers(void **state)
     const int32_t x[] = {3, -1, 4, -1, 5, 9};
     struct job job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I32, .n = 4, .init = {.i32 = 10}};
     assert_int_equal(status_of(job, x, (int32_t[]){10, 13, 12, 16}), STATUS_OK);
-    const struct verdict verdict = judge(job, RIGOUR_RANDOM, x, (int32_t[]){10, 13, 11, 15});
+    const struct verdict verdict = judge(job, TOLERANCE_RANDOM, x, (int32_t[]){10, 13, 11, 15});
     assert_int_equal(verdict.status, STATUS_WRONG);
     assert_int_equal(verdict.index, 2);
     assert_int_equal(verdict.expected.i32, 12);
@@ -73,9 +73,10 @@ static void a_long_serial_sum_is_inexact_and_zero_is_not_ok(void **state)
     float *x = alloc_zeroed(job.n, sizeof *x), serial = 0;
     for (uint64_t i = 0; i < job.n; i++)
         serial += x[i] = 0.1F;
-    assert_int_equal(judge(job, RIGOUR_STRUCTURED, x, &serial).status, STATUS_INEXACT);
-    assert_int_equal(judge(job, RIGOUR_STRUCTURED, x, &(float){0.1F * 0x1p22F}).status, STATUS_OK);
-    assert_int_equal(judge(job, RIGOUR_STRUCTURED, x, &(float){0}).status, STATUS_WRONG);
+    assert_int_equal(judge(job, TOLERANCE_STRUCTURED, x, &serial).status, STATUS_INEXACT);
+    assert_int_equal(judge(job, TOLERANCE_STRUCTURED, x, &(float){0.1F * 0x1p22F}).status,
+                     STATUS_OK);
+    assert_int_equal(judge(job, TOLERANCE_STRUCTURED, x, &(float){0}).status, STATUS_WRONG);
     for (uint64_t i = 0; i < job.n; i++)
         x[i] = (float)(hash_at(1, i) >> 40) * 0x1p-23F - 1;
     assert_int_not_equal(status_of(job, x, &(float){0}), STATUS_OK);
@@ -88,7 +89,7 @@ static enum status serial_recurrence(const float *pairs, uint64_t n)
     for (uint64_t i = 0; i < n; i++)
         s = pairs[2 * i] * s + pairs[2 * i + 1];
     const struct job job = {HARNESS_FOLD, HARNESS_AFFINE, HARNESS_F32, .n = n};
-    return judge(job, RIGOUR_STRUCTURED, pairs, &s).status;
+    return judge(job, TOLERANCE_STRUCTURED, pairs, &s).status;
 }
 
 static void a_recurrence_that_leaves_the_range_and_returns_is_inexact(void **state)
@@ -148,7 +149,7 @@ static void agree_with_naive_loop(struct job job, uint64_t seed)
                   element_is_float(type)
                       ? element_from_real(type, fabs(element_to_real(type, value)) * 1.1 + 1)
                       : element_from_integer(type, element_to_integer(type, value) ^ 1));
-    const struct verdict verdict = judge(job, RIGOUR_RANDOM, input, output);
+    const struct verdict verdict = judge(job, TOLERANCE_RANDOM, input, output);
     assert_int_not_equal(verdict.status, STATUS_OK);
     assert_int_equal(verdict.index, spoilt);
     free(input);

@@ -125,7 +125,7 @@ static void bits_do_not_depend_on_addresses(void **state)
         void *aligned = run_at(&job, task, input, 0);
         void *shifted = run_at(&job, task, input, 1 + draw(&stream, LINE - 1));
         bool has_nan;
-        struct solution *solution = reference->solve(&job, RIGOUR_RANDOM, input, &has_nan);
+        struct solution *solution = reference->solve(&job, TOLERANCE_RANDOM, input, &has_nan);
         if (reference->judge(solution, input, shifted).status != STATUS_OK ||
             (!has_nan && memcmp(aligned, shifted, job_output_bytes(&job)) != 0))
             fail_msg("case %d: %s %s %s, n = %d", (int)round, primitives[job.primitive].name,

@@ -243,10 +243,10 @@ static void one_parameter_can_be_set(void **state)
 {
     (void)state;
     struct error error;
-    struct contender contender =
-        contender_default(catalog_find(NULL, "cpu_openmp", ".", &error), 0);
-    assert_true(plan_set_param(&contender, "cpu_openmp.threads = 3", &error));
-    assert_true(plan_set_param(&contender, "CPU_openmp.isa=avx2", &error));
+    struct variant variant =
+        variant_with_defaults(catalog_find(NULL, "cpu_openmp", ".", &error), 0);
+    assert_true(plan_set_param(&variant, "cpu_openmp.threads = 3", &error));
+    assert_true(plan_set_param(&variant, "CPU_openmp.isa=avx2", &error));
     static const char *const bad[] = {"",
                                       "threads=2",
                                       "cuda.threads=2",
@@ -254,8 +254,8 @@ static void one_parameter_can_be_set(void **state)
                                       "cpu_openmp.threads=0",
                                       "cpu_openmp.threads=1..4"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
-        assert_false(plan_set_param(&contender, bad[i], &error));
-    assert_true(contender.params[0] == 3 && contender.params[1] == 1);
+        assert_false(plan_set_param(&variant, bad[i], &error));
+    assert_true(variant.params[0] == 3 && variant.params[1] == 1);
 }
 
 int main(void)

@@ -21,7 +21,7 @@ struct bounds {
 /* The constants of one job. */
 struct rules {
     harness_type type;
-    enum rigour rigour;
+    enum tolerance tolerance;
     bool affine;
     wide epsilon;   /* the accumulator's unit roundoff; 0 if no rounding is excused */
     wide overflow;  /* the accumulator's */
@@ -35,9 +35,9 @@ static struct rules rules_for(const struct solution *solution)
     const struct job *job = &solution->job;
     const struct element_type *type = &element_types[job->type];
     const struct element_type *accumulator = &element_types[type->accumulator];
-    struct rules rules = {job->type, solution->rigour, job->op == HARNESS_AFFINE,
+    struct rules rules = {job->type, solution->tolerance, job->op == HARNESS_AFFINE,
                           .overflow = INFINITY};
-    if (solution->rigour == RIGOUR_EXACT || job->op == HARNESS_MIN || job->op == HARNESS_MAX)
+    if (solution->tolerance == TOLERANCE_EXACT || job->op == HARNESS_MIN || job->op == HARNESS_MAX)
         return rules;
     rules.epsilon = ldexp((wide)1, -accumulator->precision_bits);
     rules.overflow = ldexp((wide)1, accumulator->max_exponent) * (1 - rules.epsilon);
@@ -58,7 +58,7 @@ static struct bounds sum_bounds(const struct rules *rules, const struct state *s
     const wide scale = fmax(-state->low, state->high) + sqrt(state->squares);
     wide usual = (32 + 2 * sqrt((wide)MIN(count, 1 << 17))) * scale;
     const wide worst = usual + (wide)count * state->magnitude;
-    if (rules->rigour == RIGOUR_STRUCTURED)
+    if (rules->tolerance == TOLERANCE_STRUCTURED)
         usual = fmin(worst, (wide)(32 + MIN(count, 1 << 15)) * scale + 64 * state->magnitude);
     return (struct bounds){scale, rules->epsilon * usual, rules->epsilon * worst, state->magnitude};
 }
@@ -69,7 +69,7 @@ static inline struct bounds affine_bounds(const struct rules *rules, const struc
         return (struct bounds){.scale = 1};
     const wide worst = 2 * state->aged + 64 * state->magnitude;
     const wide usual =
-        rules->rigour == RIGOUR_RANDOM ? MIN(worst, 32 * sqrt(state->squares)) : worst;
+        rules->tolerance == TOLERANCE_RANDOM ? MIN(worst, 32 * sqrt(state->squares)) : worst;
     /* A state or a product of factors that underflowed may be made large again by later factors. */
     const wide lost = rules->underflow * (1 + state->high) * state->echo;
     return (struct bounds){state->magnitude, rules->epsilon * usual + rules->underflow,

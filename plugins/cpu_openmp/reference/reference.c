@@ -29,14 +29,14 @@ static const struct arithmetic *arithmetic_for(harness_type type)
     return type == HARNESS_F64 ? &extended_arithmetic : &double_arithmetic;
 }
 
-static struct solution *solve(const struct job *job, enum rigour rigour, const void *input,
+static struct solution *solve(const struct job *job, enum tolerance tolerance, const void *input,
                               bool *has_nan)
 {
     const struct arithmetic *arithmetic = arithmetic_for(job->type);
     const uint64_t count = (job->n + BLOCK - 1) / BLOCK;
     struct solution *solution =
         alloc_zeroed(1, sizeof *solution + (count + 1) * arithmetic->state_bytes);
-    *solution = (struct solution){*job, rigour, arithmetic, count};
+    *solution = (struct solution){*job, tolerance, arithmetic, count};
 
     bool nan = element_is_float(job->type) && isnan(element_to_real(job->type, job->init));
 #pragma omp parallel for reduction(| : nan) if (count >= BLOCKS_WORTH_THREADS)
@@ -47,7 +47,7 @@ static struct solution *solve(const struct job *job, enum rigour rigour, const v
     *has_nan = nan;
     arithmetic->chain(solution);
 
-    if (job->op == HARNESS_AFFINE && arithmetic->bound && rigour != RIGOUR_EXACT) {
+    if (job->op == HARNESS_AFFINE && arithmetic->bound && tolerance != TOLERANCE_EXACT) {
 #pragma omp parallel for if (count >= BLOCKS_WORTH_THREADS)
         for (uint64_t number = 0; number < count; number++) {
             const struct block block = block_at(job, number, input, NULL);

@@ -8,7 +8,7 @@ enum { BLOCK = 2048 };
 
 struct solution {
     struct job job;
-    enum rigour rigour;
+    enum tolerance tolerance;
     const struct arithmetic *arithmetic;
     uint64_t block_count;
     /* block_count + 1 of the arithmetic's states. State k first sums up block k - 1 alone, and

@@ -1,15 +1,8 @@
-/* How a job is measured, and what can become of it. Each enum indexes its table of names. */
-#ifndef HARNESS_MODEL_WORDS_H
-#define HARNESS_MODEL_WORDS_H
+/* How a row ended: the `status` and `detail` columns. */
+#ifndef HARNESS_MODEL_STATUS_H
+#define HARNESS_MODEL_STATUS_H
 
-#include <harness/backend.h>
 #include <stdbool.h>
-
-enum timing { TIMING_KERNEL, TIMING_CALL, TIMING_TRANSFER, TIMING_BATCH, TIMING_COUNT };
-extern const char *const timing_names[TIMING_COUNT];
-
-enum { CACHE_COUNT = HARNESS_DIRTY + 1 };
-extern const char *const cache_names[CACHE_COUNT]; /* by harness_cache */
 
 enum status {
     STATUS_OK,

@@ -1,17 +1,7 @@
-#include "model/words.h"
+#include "model/status.h"
 
-const char *const timing_names[TIMING_COUNT] = {
-    [TIMING_KERNEL] = "kernel",
-    [TIMING_CALL] = "call",
-    [TIMING_TRANSFER] = "transfer",
-    [TIMING_BATCH] = "batch",
-};
-
-const char *const cache_names[CACHE_COUNT] = {
-    [HARNESS_COLD] = "cold",
-    [HARNESS_WARM] = "warm",
-    [HARNESS_DIRTY] = "dirty",
-};
+#include <stdarg.h>
+#include <stdio.h>
 
 const char *const status_names[STATUS_COUNT] = {
     [STATUS_OK] = "ok",
