@@ -1,0 +1,17 @@
+#include "model/arrays.h"
+
+struct job_array job_array(const struct job *job, enum array_role role)
+{
+    const unsigned element_bytes = element_types[job->type].bytes;
+    const uint64_t in_count = job->in_place ? 0 : job->op == HARNESS_AFFINE ? 2 * job->n : job->n;
+    const struct job_array arrays[ARRAY_ROLE_COUNT] = {
+        [ARRAY_IN] = {"input", job->type, in_count, .is_read = !job->in_place},
+        [ARRAY_OUT] = {"output", job->type, job_output_count(job),
+                       .is_read = job_overwrites_input(job), .is_written = true,
+                       .source = in_count * element_bytes},
+    };
+    struct job_array array = arrays[role];
+    array.bytes = array.count * element_types[array.type].bytes;
+    array.offset = job->offset;
+    return array;
+}
