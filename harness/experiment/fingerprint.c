@@ -13,7 +13,8 @@ static uint64_t add_section(uint64_t digest, const struct plan_section *section)
         section->entry_count, section->seed,    section->save_input, section->save_output,
         section->save_format, section->samples, section->launches,   input_digest(section->input),
     };
-    const double reals[] = {section->precision, section->max_time_s, section->timeout_s};
+    const double reals[] = {section->precision, section->max_time_s, section->warm_up_s,
+                            section->timeout_s};
     digest = digest_add(digest_add(digest, wholes, sizeof wholes), reals, sizeof reals);
     digest = add_text(digest, section->name);
     if (!input_is_file(section->input))

@@ -45,6 +45,7 @@ static const struct key_info keys[KEY_COUNT] = {
     [KEY_CACHE] = {"cache", "cold", WORDS(cache_names), .list = true},
     [KEY_PRECISION] = {"precision", "1%", .parse = value_percentage},
     [KEY_MAX_TIME] = {"max_time", "1s", .parse = value_duration},
+    [KEY_WARM_UP] = {"warm_up", "200ms", .parse = value_duration},
     [KEY_SAMPLES] = {"samples", NULL, .parse = value_whole, .least = 1, .most = 1000000},
     [KEY_LAUNCHES] = {"launches", "1", .parse = value_whole, .least = 1, .most = 1000},
     [KEY_TIMEOUT] = {"timeout", NULL, .parse = value_duration},

@@ -78,6 +78,7 @@ static bool describe_section(const struct scope *scope, struct plan_section *sec
         .save_format = (enum save_format)settings[KEY_SAVE_FORMAT]->sweep.values[0],
         .precision = settings[KEY_PRECISION]->real,
         .max_time_s = settings[KEY_MAX_TIME]->real,
+        .warm_up_s = settings[KEY_WARM_UP]->real,
         .timeout_s = settings[KEY_TIMEOUT] ? settings[KEY_TIMEOUT]->real : 0,
         .samples = settings[KEY_SAMPLES] ? (unsigned)settings[KEY_SAMPLES]->whole : 0,
         .launches = (unsigned)settings[KEY_LAUNCHES]->whole,

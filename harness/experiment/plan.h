@@ -31,6 +31,7 @@ struct plan_section {
     enum save_format save_format;
     double precision; /* 0.01 for 1% */
     double max_time_s;
+    double warm_up_s; /* for each worker process, before its first sample */
     double timeout_s; /* 0 for the default, which grows with the size */
     unsigned samples; /* 0 if unset */
     unsigned launches;

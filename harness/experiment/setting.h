@@ -26,6 +26,7 @@ enum key {
     KEY_CACHE,
     KEY_PRECISION,
     KEY_MAX_TIME,
+    KEY_WARM_UP,
     KEY_SAMPLES,
     KEY_LAUNCHES,
     KEY_TIMEOUT,

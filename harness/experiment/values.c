@@ -89,6 +89,8 @@ bool value_duration(const struct key_info *key, const char *item, struct setting
         return error_set(error, "%s: `%s` is not a time such as 200ms, 1.5s, 2min or 1h", key->name,
                          excerpt_of(item).text);
     setting->real = amount * units[index].microseconds / 1e6;
+    if (setting->key == KEY_WARM_UP && amount == 0)
+        return true;
     return (setting->real >= 1e-6 && setting->real <= 100 * 3600) ||
            error_set(error, "%s: `%s` is out of range: it must be from 1us to 100h", key->name,
                      excerpt_of(item).text);

@@ -29,6 +29,9 @@ struct reference {
     struct solution *(*solve)(const struct job *job, enum tolerance tolerance, const void *input,
                               bool *has_nan);
     struct verdict (*judge)(const struct solution *solution, const void *input, const void *output);
+    /* Judges the output with this index alone, in microseconds. `element` points to it. */
+    struct verdict (*judge_one)(const struct solution *solution, const void *input, uint64_t index,
+                                const void *element);
 };
 
 __attribute__((visibility("default"))) const struct reference *harness_reference(void);

@@ -85,8 +85,8 @@ static void judge_block(const struct solution *solution, const struct block *blo
     const struct job *job = &solution->job;
     uint64_t prefixes[BLOCK + 1];
     walk(*job, block, states_of(solution)[block->number], prefixes);
-    compare(job->type, prefixes + job->inclusive, block->output, block->first, block->count,
-            verdict);
+    compare(job->type, prefixes + job->inclusive + block->judged_from, block->output,
+            block->first + block->judged_from, block->count - block->judged_from, verdict);
 }
 
 static void judge_scalar(const struct solution *solution, const void *output,

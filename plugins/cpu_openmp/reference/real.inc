@@ -147,7 +147,7 @@ static void judge_saxpy(const struct job *job, const struct rules *rules, const 
     const wide alpha = element_to_real(job->type, job->alpha);
     double y[BLOCK];
     element_load_reals(job->type, block->y, block->count, y);
-    for (size_t i = 0; i < block->count; i++)
+    for (size_t i = block->judged_from; i < block->count; i++)
         compare(rules, saxpy_bounds(rules, fabs(alpha * x[i]) + fabs(y[i])), block->first + i,
                 alpha * x[i] + y[i], got[i], verdict);
 }
@@ -160,7 +160,8 @@ static void judge_block(const struct solution *solution, const struct block *blo
     const struct state *states = &states_of(solution)[block->number];
     double x[2 * BLOCK], got[BLOCK];
     element_load_reals(job.type, block->x, block->count * (rules.affine ? 2 : 1), x);
-    element_load_reals(job.type, block->output, block->count, got);
+    element_load_reals(job.type, block->output, block->count - block->judged_from,
+                       got + block->judged_from);
 
     if (job.primitive == HARNESS_SAXPY) {
         judge_saxpy(&job, &rules, block, x, got, verdict);
@@ -169,18 +170,21 @@ static void judge_block(const struct solution *solution, const struct block *blo
         for (size_t i = 0; i < block->count; i++) {
             if (job.inclusive)
                 affine_step(&state, x[2 * i], x[2 * i + 1]);
-            compare(&rules, affine_bounds(&rules, &state), block->first + i, state.value, got[i],
-                    verdict);
+            if (i >= block->judged_from)
+                compare(&rules, affine_bounds(&rules, &state), block->first + i, state.value,
+                        got[i], verdict);
             if (!job.inclusive)
                 affine_step(&state, x[2 * i], x[2 * i + 1]);
         }
     } else {
-        const struct bounds bounds = sum_bounds(&rules, &states[1], block->first + block->count);
+        const struct bounds bounds =
+            sum_bounds(&rules, &states[1], MIN(job.n, block->first + BLOCK));
         wide before = states[0].value;
         for (size_t i = 0; i < block->count; i++) {
             const wide after = step(job.op, before, x[i]);
-            compare(&rules, bounds, block->first + i, job.inclusive ? after : before, got[i],
-                    verdict);
+            if (i >= block->judged_from)
+                compare(&rules, bounds, block->first + i, job.inclusive ? after : before, got[i],
+                        verdict);
             before = after;
         }
     }

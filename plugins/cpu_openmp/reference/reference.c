@@ -88,8 +88,22 @@ static struct verdict judge(const struct solution *solution, const void *input, 
     return all;
 }
 
+static struct verdict judge_one(const struct solution *solution, const void *input, uint64_t index,
+                                const void *element)
+{
+    if (!primitives[solution->job.primitive].array_output)
+        return judge(solution, input, element);
+    struct verdict verdict = {.status = STATUS_OK};
+    struct block block = block_at(&solution->job, index / BLOCK, input, NULL);
+    block.judged_from = index % BLOCK;
+    block.count = block.judged_from + 1;
+    block.output = element;
+    solution->arithmetic->judge_block(solution, &block, &verdict);
+    return verdict;
+}
+
 const struct reference *harness_reference(void)
 {
-    static const struct reference reference = {solve, judge};
+    static const struct reference reference = {solve, judge, judge_one};
     return &reference;
 }

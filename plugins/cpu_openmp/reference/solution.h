@@ -21,8 +21,9 @@ struct block {
     uint64_t number, first;
     size_t count;
     const void *x;
-    const void *y; /* saxpy only */
-    const void *output;
+    const void *y;      /* saxpy only */
+    size_t judged_from; /* the outputs before this one are not judged */
+    const void *output; /* the first that is */
 };
 
 struct arithmetic {
