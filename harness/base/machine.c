@@ -124,6 +124,18 @@ unsigned machine_cpus(void)
     return cpus;
 }
 
+unsigned machine_backend_threads(void)
+{
+    static const char *const limits[] = {"OMP_NUM_THREADS", "OMP_THREAD_LIMIT"};
+    double threads = machine_cpus();
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        const double limit = number_or(getenv(limits[i]), 0);
+        if (limit >= 1)
+            threads = fmin(threads, limit);
+    }
+    return (unsigned)threads;
+}
+
 /* Slurm sites without control groups poll a job's memory, and kill it past these figures. */
 static double slurm_bytes(void)
 {

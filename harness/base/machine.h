@@ -11,6 +11,10 @@ const cpu_set_t *machine_cpu_set(void);
 /* How many threads can run at once: those CPUs, or fewer under a quota. */
 unsigned machine_cpus(void);
 
+/* The threads that each CPU backend gets by default: that many, or fewer if OMP_NUM_THREADS or
+ * OMP_THREAD_LIMIT says so. */
+unsigned machine_backend_threads(void);
+
 /* Memory that can be filled now without waking the out-of-memory killer. */
 uint64_t machine_free_bytes(void);
 

@@ -5,6 +5,7 @@
 #include "cli/dry_run.h"
 #include "pool/catalog.h"
 #include "pool/interrupt.h"
+#include "pool/threads.h"
 #include "report/report.h"
 #include "run/run.h"
 
@@ -162,6 +163,7 @@ static int run_experiment(const struct plan *plan, const struct options *options
         .arguments = options->arguments,
     };
     struct error error;
+    threads_print_ignored(stderr);
     interrupt_catch();
     struct folder *folder = folder_open(&request, &error);
     if (!folder)

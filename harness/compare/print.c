@@ -104,8 +104,8 @@ static void add_tables(struct document *document, const struct comparison *compa
 
 static void warn_of_machines(struct document *document, const struct comparison *comparison)
 {
-    static const char *const patterns[] = {"host.cpu", "host.threads", "backend.*.device",
-                                           "backend.*.driver"};
+    static const char *const patterns[] = {"host.cpu", "host.threads", "host.backend_threads",
+                                           "backend.*.device", "backend.*.driver"};
     const struct saved_run *new = compare_side(comparison, SIDE_NEW);
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         for (size_t f = 0; f < new->fact_count; f++) {

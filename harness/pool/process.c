@@ -1,9 +1,9 @@
 #include "pool/process.h"
 
 #include "base/alloc.h"
-#include "base/machine.h"
 #include "base/paths.h"
 #include "pool/interrupt.h"
+#include "pool/threads.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,14 +41,7 @@ static _Noreturn void become_worker(int socket, pid_t parent, const struct proce
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
         _exit(EXEC_FAILED);
     give_descriptors(socket, options);
-
-    /* These runtimes count CPUs, and know nothing of quotas. They read this as they load. */
-    char threads[16];
-    snprintf(threads, sizeof threads, "%u", machine_cpus());
-    setenv("OMP_NUM_THREADS", threads, options->sleeps_when_idle);
-    setenv("OPENBLAS_NUM_THREADS", threads, false);
-    if (options->sleeps_when_idle)
-        setenv("OMP_WAIT_POLICY", "passive", true);
+    threads_set_environment(options->sleeps_when_idle);
 
     const char *program = paths_program();
     if (options->wrapper) {

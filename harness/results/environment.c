@@ -20,6 +20,7 @@ static const struct {
     {"harness.*", "it was started by another build of the harness"},
     {"host.cpu", "it was started on another kind of machine"},
     {"host.threads", "it was started with another number of CPUs"},
+    {"host.backend_threads", "it was started with another number of threads"},
     {"backend.*.hash", "a plugin has changed"},
     {"backend.*.device", "it was started on another device"},
     {"backend.*.driver", "it was started with another driver"},
@@ -100,5 +101,6 @@ void environment_gather(struct saved_run *now, const struct folder_request *requ
     saved_add_fact(now, "harness.flags", build_flags);
     saved_add_fact(now, "host.cpu", machine_cpu_name());
     add_owned(now, "host.threads", alloc_format("%u", machine_cpus()));
+    add_owned(now, "host.backend_threads", alloc_format("%u", machine_backend_threads()));
     add_system(now);
 }

@@ -84,6 +84,5 @@ void host_facts(harness_context *context, harness_fact_fn *emit, void *sink)
     emit(sink, "flags", isas[isa].flags);
     emit(sink, "isa", isas[isa].name);
     emit_number(emit, sink, "threads", omp_get_max_threads());
-    emit(sink, "pinning", omp_get_proc_bind() == omp_proc_bind_false ? "none" : "OMP_PROC_BIND");
     emit_number(emit, sink, "library.openmp", _OPENMP);
 }

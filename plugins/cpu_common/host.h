@@ -48,7 +48,7 @@ void host_take_seat(cpu_set_t *taken);
 /* Starts OpenMP's threads, each on a CPU of its own, so that no timed call has to. */
 void host_start_team(int threads);
 
-/* The `facts` slot: compiler, flags, isa, threads, pinning and the OpenMP version. */
+/* The `facts` slot: compiler, flags, isa, threads and the OpenMP version. */
 void host_facts(harness_context *context, harness_fact_fn *emit, void *sink);
 
 #ifdef __cplusplus

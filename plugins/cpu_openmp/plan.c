@@ -87,8 +87,7 @@ harness_status plan_prepare(harness_context *context, harness_task *task)
                             "%zu threads could not be started; is OMP_THREAD_LIMIT lower?",
                             cut.threads);
     }
-    if (task->params[HOST_PARAM_THREADS] == HARNESS_AUTO)
-        task->params[HOST_PARAM_THREADS] = (int64_t)cut.threads;
+    task->params[HOST_PARAM_THREADS] = (int64_t)cut.threads;
     task->plan = plan;
     return HARNESS_OK;
 }

@@ -71,6 +71,7 @@ static void axpy(const harness_task *task)
 static rival_kernel *start(harness_task *task)
 {
     blas.set_threads(rival_choose_threads(task, blas.usual_threads));
+    task->params[HOST_PARAM_THREADS] = blas.get_threads(); /* its build sets a limit */
     return axpy;
 }
 

@@ -1,10 +1,12 @@
 // The `pstl` variant: the standard library's parallel algorithms, on oneTBB.
 #include "rivals.h"
 
+#include <algorithm>
 #include <omp.h>
 #include <optional>
 #include <string>
 #include <tbb/global_control.h>
+#include <tbb/info.h>
 #include <tbb/version.h>
 
 namespace
@@ -28,8 +30,10 @@ rival_kernel *start(harness_task *task)
 {
     static rival_finder *const finders[HOST_ISA_COUNT] = {HOST_EACH_ISA(pstl_find)};
     // oneTBB reads no environment variable, so OpenMP's count is how a job's CPU limit reaches it.
-    thread_limit.emplace(tbb::global_control::max_allowed_parallelism,
-                         rival_choose_threads(task, omp_get_max_threads()));
+    const int threads = std::min(rival_choose_threads(task, omp_get_max_threads()),
+                                 tbb::info::default_concurrency());
+    task->params[HOST_PARAM_THREADS] = threads;
+    thread_limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
     return finders[task->params[HOST_PARAM_ISA]](task);
 }
 

@@ -196,6 +196,7 @@ rival_kernel *HOST_ISA_NAME(pstl_find)(const harness_task *task)
         return find_for_type<enumerator, element, sum, ordered>(task);
     switch (task->type) {
         ELEMENT_TYPES(FIND_CASE)
+    default:
+        return nullptr;
     }
-    return nullptr;
 }

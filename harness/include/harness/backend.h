@@ -124,7 +124,7 @@ typedef struct harness_task {
 
     uint32_t variant; /* index into `variants` */
     /* Indexed like the backend's `params`, defaults filled in. `prepare` replaces HARNESS_AUTO
-     * with what it chose, which the row then records. */
+     * with what it chose, and any other value with what it really uses. The row records those. */
     int64_t params[HARNESS_MAX_PARAMS];
 
     /* `prepare` sets this to 1 if the primitive waits for its device or computes on the host. Such

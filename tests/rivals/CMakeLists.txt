@@ -1,0 +1,4 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+add_library(thread_census MODULE thread_census.c)
+target_link_libraries(thread_census PRIVATE harness_backend OpenMP::OpenMP_C)
+harness_add_script_test(rivals.threads threads.sh $<TARGET_FILE:thread_census>)
