@@ -15,3 +15,8 @@ endfunction()
 
 harness_find_library(inih ini.h libinih-dev)
 harness_find_library(csv csv.h libcsv-dev)
+find_path(XXHASH_INCLUDE_DIR xxhash.h) # used as a header alone
+if(NOT XXHASH_INCLUDE_DIR)
+  message(FATAL_ERROR "xxhash.h was not found. Install libxxhash-dev, or add its prefix to "
+                      "CMAKE_PREFIX_PATH.")
+endif()

@@ -5,25 +5,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void *or_abort(void *memory)
+void alloc_require(bool succeeded)
 {
-    if (!memory) {
+    if (!succeeded) {
         fputs("harness: out of memory\n", stderr);
-        abort();
+        _Exit(2);
     }
+}
+
+static void *checked(void *memory)
+{
+    alloc_require(memory);
     return memory;
 }
 
 void *alloc_zeroed(size_t count, size_t size)
 {
-    return or_abort(calloc(count ? count : 1, size));
+    return checked(calloc(count ? count : 1, size));
 }
 
 void *alloc_grow(void *items, size_t count, size_t size)
 {
     /* The capacity is the next power of two, so it need not be stored. */
     if ((count & (count - 1)) == 0)
-        items = or_abort(reallocarray(items, count ? 2 * count : 1, size));
+        items = checked(reallocarray(items, count ? 2 * count : 1, size));
     memset((char *)items + count * size, 0, size);
     return items;
 }
@@ -35,5 +40,5 @@ char *alloc_format(const char *format, ...)
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return or_abort(length < 0 ? NULL : text);
+    return checked(length < 0 ? NULL : text);
 }

@@ -1,11 +1,15 @@
-/* Allocation for bookkeeping, which is small and aborts if it fails. Free with free().
+/* Allocation for bookkeeping, which is small: a failure ends the program. Free with free().
  * Arrays whose size a user chooses are checked against the machine's limits instead. */
 #ifndef HARNESS_BASE_ALLOC_H
 #define HARNESS_BASE_ALLOC_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Unless an allocation succeeded, prints "out of memory" and exits with 2. */
+void alloc_require(bool succeeded);
 
 __attribute__((returns_nonnull)) void *alloc_zeroed(size_t count, size_t size);
 

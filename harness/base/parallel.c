@@ -33,20 +33,21 @@ static bool start_share(struct share *share, const cpu_set_t *cpus)
     return started;
 }
 
-struct team {
+struct thread_group {
     unsigned threads;
     struct share shares[];
 };
 
-struct team *parallel_start(uint64_t count, uint64_t grain, parallel_fn *body, void *argument)
+struct thread_group *parallel_start(uint64_t count, uint64_t grain, parallel_fn *body,
+                                    void *argument)
 {
     const uint64_t grains = count / grain;
     const unsigned threads = grains < 2 ? 1 : (unsigned)MIN(machine_cpus(), grains);
     const cpu_set_t *allowed = machine_cpu_set();
-    struct team *team = alloc_zeroed(1, sizeof *team + threads * sizeof *team->shares);
-    team->threads = threads;
+    struct thread_group *group = alloc_zeroed(1, sizeof *group + threads * sizeof *group->shares);
+    group->threads = threads;
     for (unsigned k = 0, cpu = 0; k < threads; k++, cpu++) {
-        struct share *share = &team->shares[k];
+        struct share *share = &group->shares[k];
         const uint64_t end = k + 1 == threads ? count : grains * (k + 1) / threads * grain;
         *share = (struct share){body, argument, grains * k / threads * grain, end, 0, false};
         while (!CPU_ISSET(cpu, allowed))
@@ -58,18 +59,18 @@ struct team *parallel_start(uint64_t count, uint64_t grain, parallel_fn *body, v
         share->started =
             threads > 1 && start_share(share, (int)threads == CPU_COUNT(allowed) ? &one : allowed);
     }
-    return team;
+    return group;
 }
 
-void parallel_finish(struct team *team)
+void parallel_finish(struct thread_group *group)
 {
-    for (unsigned k = 0; k < team->threads; k++) {
-        if (team->shares[k].started)
-            pthread_join(team->shares[k].thread, NULL);
+    for (unsigned k = 0; k < group->threads; k++) {
+        if (group->shares[k].started)
+            pthread_join(group->shares[k].thread, NULL);
         else
-            run_share(&team->shares[k]);
+            run_share(&group->shares[k]);
     }
-    free(team);
+    free(group);
 }
 
 void parallel_for(uint64_t count, uint64_t grain, parallel_fn *body, void *argument)

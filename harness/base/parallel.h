@@ -13,7 +13,8 @@ typedef void parallel_fn(void *argument, uint64_t begin, uint64_t end);
 void parallel_for(uint64_t count, uint64_t grain, parallel_fn *body, void *argument);
 
 /* The same in two halves, between which the caller may do something else. */
-struct team *parallel_start(uint64_t count, uint64_t grain, parallel_fn *body, void *argument);
-void parallel_finish(struct team *team);
+struct thread_group *parallel_start(uint64_t count, uint64_t grain, parallel_fn *body,
+                                    void *argument);
+void parallel_finish(struct thread_group *threads);
 
 #endif

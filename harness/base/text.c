@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/buffer.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -49,6 +51,22 @@ void text_copy(char *to, size_t size, const char *from)
     const size_t length = strnlen(from, size - 1);
     memcpy(to, from, length);
     to[length] = '\0';
+}
+
+char *text_shell_command(char *const *arguments)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=.,/:@%";
+    struct buffer line;
+    FILE *stream = buffer_open(&line);
+    for (size_t i = 0; arguments && arguments[i]; i++) {
+        const char *word = arguments[i], *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+        fprintf(stream, "%s%s", i ? " " : "", quote);
+        for (; *word; word++)
+            fprintf(stream, *word == '\'' ? "'\\%c'" : "%c", *word);
+        fputs(quote, stream);
+    }
+    return buffer_close(&line);
 }
 
 static int letter(const char *word, size_t index)

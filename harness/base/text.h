@@ -17,6 +17,9 @@ struct label text_duration(double seconds); /* "42 s", "3 min 05 s", "2 h 10 min
 /* Copies as much as fits, and always ends `to` with a NUL. */
 void text_copy(char *to, size_t size, const char *from);
 
+/* Words ended by NULL, quoted so that they can be pasted into a shell. The caller frees it. */
+char *text_shell_command(char *const *arguments);
+
 /* The candidate that `word` is most likely a slip for, ignoring case, or NULL if none is close.
  * Candidates are `count` pointers that lie `stride` bytes apart, so a table's column will do. */
 const char *text_nearest(const char *word, const char *const *candidates, size_t count,

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "input/save.h"
-#include "results/place.h"
+#include "results/output_folder.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -113,7 +113,7 @@ void reproduce_trial(struct reproductions *saved, struct pool *pool,
                                           trial->has_spot && trial->job.n ? data_name : NULL};
     struct error error;
     if (!saved->folder)
-        saved->folder = place_make(NULL, "check", "", &error);
+        saved->folder = output_folder_make(NULL, "check", "", &error);
     char *path =
         saved->folder ? alloc_format("%s/failure-%u.ini", saved->folder, saved->count) : NULL;
     if (path && (!experiment.data_name || save_data(saved->folder, pool, &experiment, &error)) &&

@@ -2,11 +2,12 @@
 #include "cli/commands.h"
 
 #include "base/alloc.h"
-#include "results/environment.h"
+#include "base/text.h"
 #include "scaffold/scaffold.h"
 
 #include <errno.h>
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +22,7 @@ static const char HELP[] =
 /* `words` ends with NULL. */
 static void print_command(const char *before, char *const *words, const char *after)
 {
-    char *line = environment_command_line(words);
+    char *line = text_shell_command(words);
     printf("%s%s%s", before, line, after);
     free(line);
 }

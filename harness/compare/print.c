@@ -1,9 +1,9 @@
 #include "compare/steps.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
 #include "report/format/digits.h"
 #include "report/metric.h"
-#include "results/buffer.h"
 
 #include <fnmatch.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 #include "experiment/axis.h"
 
 #include "base/alloc.h"
+#include "base/span.h"
 #include "experiment/plan.h"
 #include "input/literal.h"
-#include "input/number.h"
 
 #include <ctype.h>
 #include <stdlib.h>

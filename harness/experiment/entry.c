@@ -1,7 +1,7 @@
 #include "experiment/entry.h"
 
 #include "base/alloc.h"
-#include "input/number.h"
+#include "base/span.h"
 #include "model/backend_info.h"
 
 #include <stdlib.h>

@@ -1,6 +1,9 @@
 #include "experiment/fingerprint.h"
 
-#include "input/digest.h"
+#include "base/digest.h"
+#include "base/hash.h"
+
+#include <string.h>
 
 static uint64_t add_text(uint64_t digest, const char *text)
 {

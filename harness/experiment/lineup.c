@@ -1,9 +1,9 @@
 #include "experiment/lineup.h"
 
 #include "base/alloc.h"
+#include "base/span.h"
 #include "experiment/entry.h"
 #include "input/literal.h"
-#include "input/number.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "experiment/list.h"
 
 #include "base/alloc.h"
+#include "base/span.h"
 #include "input/literal.h"
-#include "input/number.h"
 
 #include <stdlib.h>
 #include <string.h>

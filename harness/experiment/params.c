@@ -1,8 +1,8 @@
 #include "experiment/params.h"
 
 #include "base/alloc.h"
+#include "base/span.h"
 #include "experiment/axis.h"
-#include "input/number.h"
 
 #include <stdlib.h>
 #include <string.h>

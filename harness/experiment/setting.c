@@ -1,7 +1,7 @@
 #include "experiment/setting.h"
 
 #include "base/alloc.h"
-#include "input/number.h"
+#include "base/span.h"
 
 #include <stdlib.h>
 

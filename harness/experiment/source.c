@@ -4,8 +4,8 @@
 #include "experiment/source.h"
 
 #include "base/alloc.h"
+#include "base/encoding.h"
 #include "experiment/keys.h"
-#include "input/encoding.h"
 #include "input/literal.h"
 
 #include <ctype.h>

@@ -1,8 +1,9 @@
 #include "input/file.h"
 
 #include "base/alloc.h"
+#include "base/digest.h"
+#include "base/hash.h"
 #include "base/machine.h"
-#include "input/digest.h"
 #include "input/growth.h"
 #include "input/input.h"
 #include "input/npy.h"

@@ -1,5 +1,7 @@
 #include "input/npy.h"
 
+#include "input/number.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>

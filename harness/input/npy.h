@@ -2,7 +2,9 @@
 #ifndef HARNESS_INPUT_NPY_H
 #define HARNESS_INPUT_NPY_H
 
-#include "input/number.h"
+#include "base/error.h"
+#include "base/span.h"
+#include "model/element.h"
 
 struct npy_header {
     struct label descr; /* such as "<f4" */

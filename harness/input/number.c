@@ -244,17 +244,3 @@ bool number_fail(enum number_status status, harness_type type, struct span text,
                      element_format(type, element_identity(type, HARNESS_MAX)).text,
                      element_format(type, element_identity(type, HARNESS_MIN)).text);
 }
-
-struct label span_excerpt(struct span text)
-{
-    struct label label = {""};
-    long length = MIN(length_of(text), (long)sizeof label.text - 4);
-    const bool cut = length < length_of(text);
-    while (cut && length > 0 && (text.begin[length] & 0xc0) == 0x80) /* not inside a character */
-        length--;
-    for (long i = 0; i < length; i++)
-        label.text[i] = (char)((unsigned char)text.begin[i] < ' ' ? ' ' : text.begin[i]);
-    if (cut)
-        memcpy(label.text + length, "...", 4);
-    return label;
-}

@@ -2,7 +2,7 @@
 #include "input/reading.h"
 
 #include "base/alloc.h"
-#include "input/encoding.h"
+#include "base/encoding.h"
 #include "input/grouping.h"
 #include "input/layout.h"
 

@@ -1,9 +1,9 @@
 #include "report/entrant.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
 #include "base/text.h"
 #include "report/facet.h"
-#include "results/buffer.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "report/facet.h"
 
 #include "base/alloc.h"
-#include "results/buffer.h"
+#include "base/buffer.h"
 
 #include <math.h>
 #include <string.h>

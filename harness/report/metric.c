@@ -1,7 +1,7 @@
 #include "report/metric.h"
 
+#include "base/buffer.h"
 #include "report/format/digits.h"
-#include "results/buffer.h"
 
 #include <math.h>
 

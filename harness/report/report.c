@@ -1,13 +1,14 @@
 #include "report/report.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
+#include "base/files.h"
 #include "report/content/content.h"
 #include "report/merge.h"
 #include "report/plot/draw.h"
 #include "report/plot/plot.h"
 #include "report/shelf.h"
-#include "results/buffer.h"
-#include "results/place.h"
+#include "results/output_folder.h"
 
 #include <string.h>
 
@@ -123,9 +124,9 @@ static char *choose_folder(const struct joined *joined, const char *out, struct 
     const struct saved_run *first = joined->runs->parts;
     const bool alone =
         joined->run_count == 1 && joined->runs->part_count == 1 && first->owns_folder;
-    if (alone && (!out || place_is_same(first->folder, out)))
+    if (alone && (!out || files_are_same(first->folder, out)))
         return alloc_format("%s", first->folder);
-    return place_make(out, "joined", "choose another folder", error);
+    return output_folder_make(out, "joined", "choose another folder", error);
 }
 
 char *report_rebuild(const char *const *folders, size_t folder_count, const char *out,

@@ -1,9 +1,9 @@
 #include "report/shelf.h"
 
 #include "base/alloc.h"
-#include "results/buffer.h"
-#include "results/dictionary.h"
-#include "results/place.h"
+#include "base/buffer.h"
+#include "base/digest.h"
+#include "base/files.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -29,10 +29,10 @@ static void remove_unedited(const struct shelf *shelf, char *list)
         char *name;
         const uint64_t hash = strtoull(line, &name, 16);
         struct buffer file;
-        if (*name++ != ' ' || !could_be_ours(name) || !place_read(shelf->folder, name, &file))
+        if (*name++ != ' ' || !could_be_ours(name) || !files_read(shelf->folder, name, &file))
             continue;
         char *path = alloc_format("%s/%s", shelf->folder, name);
-        if (dictionary_hash(file.text, file.length) == hash)
+        if (digest_add(0, file.text, file.length) == hash)
             unlink(path);
         free(path);
         free(file.text);
@@ -43,7 +43,7 @@ bool shelf_open(struct shelf *shelf, const char *folder, struct error *error)
 {
     *shelf = (struct shelf){folder, NULL};
     struct buffer list;
-    if (place_read(shelf->folder, list_name, &list)) {
+    if (files_read(shelf->folder, list_name, &list)) {
         remove_unedited(shelf, list.text);
         free(list.text);
     }
@@ -64,7 +64,7 @@ void shelf_close(struct shelf *shelf)
 
 static void enter(struct shelf *shelf, const char *name, const char *bytes, size_t length)
 {
-    fprintf(shelf->list, "%016" PRIx64 " %s\n", dictionary_hash(bytes, length), name);
+    fprintf(shelf->list, "%016" PRIx64 " %s\n", digest_add(0, bytes, length), name);
     fflush(shelf->list);
 }
 
@@ -92,7 +92,7 @@ bool shelf_make_way(const struct shelf *shelf, const char *name, struct error *e
 char *shelf_collect(struct shelf *shelf, const char *name)
 {
     struct buffer file;
-    if (!place_read(shelf->folder, name, &file))
+    if (!files_read(shelf->folder, name, &file))
         return NULL;
     enter(shelf, name, file.text, file.length);
     return file.text;
@@ -101,7 +101,7 @@ char *shelf_collect(struct shelf *shelf, const char *name)
 static bool holds(const struct shelf *shelf, const char *name, const char *text)
 {
     struct buffer file;
-    if (!place_read(shelf->folder, name, &file))
+    if (!files_read(shelf->folder, name, &file))
         return false;
     const bool same = file.length == strlen(text) && strcmp(file.text, text) == 0;
     free(file.text);
@@ -112,8 +112,8 @@ bool shelf_write(struct shelf *shelf, const char *name, const char *text, struct
 {
     char *path = alloc_format("%s/%s", shelf->folder, name), *parent = alloc_format("%s", path);
     const bool fine = holds(shelf, name, text) ||
-                      (place_make_folders(dirname(parent), error) &&
-                       shelf_make_way(shelf, name, error) && place_write(path, text, error));
+                      (files_make_folders(dirname(parent), error) &&
+                       shelf_make_way(shelf, name, error) && files_write(path, text, error));
     if (fine)
         enter(shelf, name, text, strlen(text));
     free(parent);

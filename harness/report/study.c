@@ -1,7 +1,7 @@
 #include "report/study.h"
 
 #include "base/alloc.h"
-#include "results/buffer.h"
+#include "base/buffer.h"
 
 #include <string.h>
 

@@ -13,7 +13,6 @@ add_custom_target(harness_stamp BYPRODUCTS "${stamp}" VERBATIM COMMENT "Noting t
           "-Dflags=${flags}" -P "${CMAKE_CURRENT_SOURCE_DIR}/Stamp.cmake")
 
 harness_add_stage(results
-  SOURCES dictionary.c environment.c folder.c place.c remains.c row.c saved.c sheet.c utf8.c
-          "${stamp}"
+  SOURCES environment.c folder.c output_folder.c records.c resume.c row.c saved.c "${stamp}"
   LINKS harness_model harness::csv)
 add_dependencies(harness_results harness_stamp)

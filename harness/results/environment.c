@@ -2,11 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/machine.h"
-#include "results/buffer.h"
+#include "base/text.h"
 #include "results/build.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -50,22 +51,6 @@ static void add_owned(struct saved_run *now, const char *key, char *value)
     free(value);
 }
 
-char *environment_command_line(char *const *arguments)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+=.,/:@%";
-    struct buffer line;
-    FILE *stream = buffer_open(&line);
-    for (size_t i = 0; arguments && arguments[i]; i++) {
-        const char *word = arguments[i], *quote = *word && !word[strspn(word, plain)] ? "" : "'";
-        fprintf(stream, "%s%s", i ? " " : "", quote);
-        for (; *word; word++)
-            fprintf(stream, *word == '\'' ? "'\\%c'" : "%c", *word);
-        fputs(quote, stream);
-    }
-    return buffer_close(&line);
-}
-
 static void add_system(struct saved_run *now)
 {
     struct utsname system = {0};
@@ -93,7 +78,7 @@ void environment_gather(struct saved_run *now, const struct folder_request *requ
     add_owned(now, "shard", alloc_format("%u/%u", request->shard, request->shard_count));
     add_owned(now, "planned_rows", alloc_format("%zu", request->row_count));
     add_owned(now, "planned_cases", alloc_format("%zu", request->case_count));
-    add_owned(now, "command_line", environment_command_line(request->arguments));
+    add_owned(now, "command_line", text_shell_command(request->arguments));
     saved_add_fact(now, "started", stamp);
     saved_add_fact(now, "harness.version", build_version);
     saved_add_fact(now, "harness.commit", build_commit);

@@ -12,7 +12,4 @@ void environment_gather(struct saved_run *now, const struct folder_request *requ
 bool environment_allows(const struct fact *before, size_t count, struct fact fact,
                         struct error *error);
 
-/* Words ended by NULL, quoted so that they can be pasted into a shell. The caller frees it. */
-char *environment_command_line(char *const *arguments);
-
 #endif

@@ -1,11 +1,12 @@
 #include "results/folder.h"
 
 #include "base/alloc.h"
-#include "results/buffer.h"
+#include "base/buffer.h"
+#include "base/files.h"
+#include "base/utf8.h"
 #include "results/environment.h"
-#include "results/place.h"
-#include "results/remains.h"
-#include "results/utf8.h"
+#include "results/output_folder.h"
+#include "results/resume.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +15,7 @@
 #include <unistd.h>
 
 enum file { FILE_RESULTS, FILE_SAMPLES, FILE_FACTS, FILE_LOG, FILE_EXPERIMENT, FILE_COUNT };
-static const struct sheet *const sheets[] = {&row_sheet, &sample_sheet, &fact_sheet};
+static const struct schema *const schemas[] = {&row_schema, &sample_schema, &fact_schema};
 
 struct folder {
     char *path;
@@ -28,8 +29,8 @@ struct folder {
 
 static const char *file_name(enum file file)
 {
-    if (file < COUNT_OF(sheets))
-        return sheets[file]->file_name;
+    if (file < COUNT_OF(schemas))
+        return schemas[file]->file_name;
     return file == FILE_LOG ? "backends.log" : SAVED_EXPERIMENT;
 }
 
@@ -85,8 +86,8 @@ static bool append_records(const struct folder *folder, enum file file, bool hea
     struct buffer lines;
     FILE *stream = buffer_open(&lines);
     if (header)
-        sheet_write_header(sheets[file], stream);
-    sheet_write(sheets[file], stream, records, count);
+        records_write_header(schemas[file], stream);
+    records_write(schemas[file], stream, records, count);
     const bool fine = append(folder, file, buffer_close(&lines), error);
     free(lines.text);
     return fine;
@@ -119,7 +120,7 @@ static bool create_files(struct folder *folder, const struct folder_request *req
 static bool start(struct folder *folder, const struct folder_request *request, struct error *error)
 {
     const char *advice = "choose another folder, or continue its run with --resume";
-    folder->path = place_make(request->out, request->experiment_path, advice, error);
+    folder->path = output_folder_make(request->out, request->experiment_path, advice, error);
     if (!folder->path)
         return false;
     if (create_files(folder, request, error))
@@ -138,7 +139,7 @@ static bool drop_unfinished(struct folder *folder, struct error *error)
     struct saved_run *saved = &folder->saved;
     size_t sample_bytes = 0;
     count_rows(folder, saved->rows, saved->whole_rows);
-    return remains_measure(saved, &sample_bytes, error) &&
+    return resume_measure_samples(saved, &sample_bytes, error) &&
            cut(folder, FILE_RESULTS, (off_t)saved->whole_bytes, error) &&
            cut(folder, FILE_SAMPLES, (off_t)sample_bytes, error) &&
            cut(folder, FILE_FACTS, (off_t)saved->fact_bytes, error);
@@ -156,8 +157,8 @@ static bool reopen(struct folder *folder, const struct saved_run *now, struct er
     for (size_t i = 0; i < now->fact_count; i++)
         if (!environment_allows(saved->facts, saved->fact_count, now->facts[i], error))
             return false;
-    for (enum file file = 0; file < COUNT_OF(sheets); file++)
-        if (!remains_check_header(folder->path, sheets[file], error))
+    for (enum file file = 0; file < COUNT_OF(schemas); file++)
+        if (!resume_check_header(folder->path, schemas[file], error))
             return false;
     return open_file(folder, FILE_SAMPLES, 0, error) && open_file(folder, FILE_FACTS, 0, error) &&
            open_file(folder, FILE_LOG, O_CREAT, error) && drop_unfinished(folder, error) &&
@@ -168,7 +169,7 @@ static bool reopen(struct folder *folder, const struct saved_run *now, struct er
 static bool resume(struct folder *folder, const struct folder_request *request, struct error *error)
 {
     folder->path = request->out ? alloc_format("%s", request->out)
-                                : place_latest(request->experiment_path, error);
+                                : output_folder_latest(request->experiment_path, error);
     if (!folder->path)
         return false;
     struct saved_run now = {0};
@@ -186,7 +187,7 @@ struct folder *folder_open(const struct folder_request *request, struct error *e
     folder->case_count = request->case_count;
     folder->finished = alloc_zeroed(request->case_count + 1, sizeof *folder->finished);
     /* With --out, one command line both starts and continues a run, as a requeued job needs. */
-    const bool resuming = request->resume && (!request->out || place_holds_anything(request->out));
+    const bool resuming = request->resume && (!request->out || files_exist_in(request->out));
     if (resuming ? resume(folder, request, error) : start(folder, request, error))
         return folder;
     folder_close(folder);
@@ -228,13 +229,13 @@ size_t folder_status_count(const struct folder *folder, enum status status)
 
 const char *folder_fact(const struct folder *folder, const char *key)
 {
-    char *mended = utf8_mend(key);
-    const char *value = saved_fact(&folder->saved, "%s", mended);
-    free(mended);
+    char *repaired = utf8_repair(key);
+    const char *value = saved_fact(&folder->saved, "%s", repaired);
+    free(repaired);
     return *value ? value : NULL;
 }
 
-static bool add_mended_fact(struct folder *folder, struct fact fact, struct error *error)
+static bool add_repaired_fact(struct folder *folder, struct fact fact, struct error *error)
 {
     struct saved_run *saved = &folder->saved;
     if (saved_has_fact(saved, fact))
@@ -247,10 +248,10 @@ static bool add_mended_fact(struct folder *folder, struct fact fact, struct erro
 
 bool folder_add_fact(struct folder *folder, const char *key, const char *value, struct error *error)
 {
-    char *mended_key = utf8_mend(key), *mended_value = utf8_mend(value);
-    const bool fine = add_mended_fact(folder, (struct fact){mended_key, mended_value}, error);
-    free(mended_key);
-    free(mended_value);
+    char *repaired_key = utf8_repair(key), *repaired_value = utf8_repair(value);
+    const bool fine = add_repaired_fact(folder, (struct fact){repaired_key, repaired_value}, error);
+    free(repaired_key);
+    free(repaired_value);
     return fine;
 }
 

@@ -77,19 +77,19 @@ static const struct column fact_columns[] = {
     OPTIONAL(fact, value, COLUMN_TEXT),
 };
 
-const struct sheet row_sheet = {"results.csv", row_columns, COUNT_OF(row_columns) - 1,
-                                sizeof(struct row)};
-const struct sheet joined_row_sheet = {"results.csv", row_columns, COUNT_OF(row_columns),
-                                       sizeof(struct row)};
-const struct sheet sample_sheet = {"samples.csv", sample_columns, COUNT_OF(sample_columns),
-                                   sizeof(struct sample)};
-const struct sheet fact_sheet = {"environment.csv", fact_columns, COUNT_OF(fact_columns),
-                                 sizeof(struct fact)};
+const struct schema row_schema = {"results.csv", row_columns, COUNT_OF(row_columns) - 1,
+                                  sizeof(struct row)};
+const struct schema joined_row_schema = {"results.csv", row_columns, COUNT_OF(row_columns),
+                                         sizeof(struct row)};
+const struct schema sample_schema = {"samples.csv", sample_columns, COUNT_OF(sample_columns),
+                                     sizeof(struct sample)};
+const struct schema fact_schema = {"environment.csv", fact_columns, COUNT_OF(fact_columns),
+                                   sizeof(struct fact)};
 
 struct row row_empty(void)
 {
     struct row row;
-    sheet_clear(&row_sheet, &row);
+    record_clear(&row_schema, &row);
     return row;
 }
 

@@ -4,7 +4,7 @@
 
 #include "model/status.h"
 #include "model/timing.h"
-#include "results/sheet.h"
+#include "results/records.h"
 
 /* A missing cell is NaN, or NULL or "" for text. Counts are doubles too, so they can be missing. */
 struct row {
@@ -52,8 +52,8 @@ struct fact {
     const char *key, *value;
 };
 
-extern const struct sheet row_sheet, sample_sheet, fact_sheet;
-extern const struct sheet joined_row_sheet; /* with the column `run` */
+extern const struct schema row_schema, sample_schema, fact_schema;
+extern const struct schema joined_row_schema; /* with the column `run` */
 
 /* A row with every cell missing. */
 struct row row_empty(void);

@@ -49,12 +49,12 @@ static void take_fact(void *sink, const void *record, size_t end)
         run->fact_bytes = end;
 }
 
-static bool read_if_there(struct saved_run *run, const struct sheet *sheet, sheet_record_fn *take,
+static bool read_if_there(struct saved_run *run, const struct schema *schema, record_fn *take,
                           void *sink, struct error *error)
 {
-    char *path = alloc_format("%s/%s", run->folder, sheet->file_name);
+    char *path = alloc_format("%s/%s", run->folder, schema->file_name);
     const bool fine = !run->owns_folder || access(path, F_OK) != 0 ||
-                      sheet_read(sheet, path, &run->texts, take, sink, error);
+                      records_read(schema, path, &run->texts, take, sink, error);
     free(path);
     return fine;
 }
@@ -77,14 +77,14 @@ bool saved_load(struct saved_run *run, const char *path, struct error *error)
         return error_set(error, "%s: %s", path, strerror(errno));
     const bool is_folder = S_ISDIR(status.st_mode);
     char *file =
-        alloc_format("%s%s%s", path, is_folder ? "/" : "", is_folder ? row_sheet.file_name : "");
+        alloc_format("%s%s%s", path, is_folder ? "/" : "", is_folder ? row_schema.file_name : "");
     char *scratch = alloc_format("%s", file);
     const char *slash = strrchr(file, '/');
-    run->owns_folder = strcmp(slash ? slash + 1 : file, row_sheet.file_name) == 0;
+    run->owns_folder = strcmp(slash ? slash + 1 : file, row_schema.file_name) == 0;
     run->folder = alloc_format("%s", run->owns_folder ? dirname(scratch) : path);
-    const bool fine = read_if_there(run, &fact_sheet, take_fact, run, error) &&
+    const bool fine = read_if_there(run, &fact_schema, take_fact, run, error) &&
                       check_version(run, error) &&
-                      sheet_read(&row_sheet, file, &run->texts, take_row, run, error);
+                      records_read(&row_schema, file, &run->texts, take_row, run, error);
     free(scratch);
     free(file);
     return fine;
@@ -111,8 +111,7 @@ const char *saved_fact(const struct saved_run *run, const char *key, ...)
     return "";
 }
 
-bool saved_read_samples(struct saved_run *run, sheet_record_fn *take, void *sink,
-                        struct error *error)
+bool saved_read_samples(struct saved_run *run, record_fn *take, void *sink, struct error *error)
 {
-    return read_if_there(run, &sample_sheet, take, sink, error);
+    return read_if_there(run, &sample_schema, take, sink, error);
 }

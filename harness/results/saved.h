@@ -35,7 +35,6 @@ bool saved_has_fact(const struct saved_run *run, struct fact fact);
 void saved_add_fact(struct saved_run *run, const char *key, const char *value);
 
 /* Passes on each line of the run's samples.csv, if it has one. */
-bool saved_read_samples(struct saved_run *run, sheet_record_fn *take, void *sink,
-                        struct error *error);
+bool saved_read_samples(struct saved_run *run, record_fn *take, void *sink, struct error *error);
 
 #endif

@@ -1,8 +1,8 @@
 #include "run/facts.h"
 
 #include "base/alloc.h"
+#include "base/digest.h"
 #include "base/machine.h"
-#include "input/digest.h"
 #include "validate/validate.h"
 
 #include <inttypes.h>
@@ -49,15 +49,9 @@ double facts_ceiling_gb_per_s(const struct folder *folder, const char *device,
 static struct label hash_file(const char *path)
 {
     struct label label = {"unreadable"};
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return label;
-    uint64_t digest = 0;
-    char block[1 << 16];
-    for (size_t size; (size = fread(block, 1, sizeof block, stream));)
-        digest = digest_add(digest, block, size);
-    fclose(stream);
-    snprintf(label.text, sizeof label.text, "0x%016" PRIx64, digest);
+    uint64_t digest;
+    if (digest_file(path, &digest))
+        snprintf(label.text, sizeof label.text, "0x%016" PRIx64, digest);
     return label;
 }
 

@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/paths.h"
 #include "pool/catalog.h"
-#include "results/place.h"
+#include "results/output_folder.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -93,7 +93,7 @@ char *scaffold_write(const char *folder, bool cuda, struct error *error)
 {
     const char *const files[] = {cuda ? "backend.cu" : "backend.c", "CMakeLists.txt",
                                  "experiment.ini"};
-    char *made = place_make(folder, NULL, "choose another folder", error);
+    char *made = output_folder_make(folder, NULL, "choose another folder", error);
     if (!made)
         return NULL;
     char *name = name_for(made), *templates = paths_installed("share/harness/scaffold");

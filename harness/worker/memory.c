@@ -140,11 +140,11 @@ static bool visit(struct memory *memory, enum direction direction, char *address
         pass->bytes = memory->pinned.base + pass->position % STAGING;
         /* Once both halves are filled, they serve for all. */
         const bool works = pass->position < (share == fill_share ? MIN(bytes, STAGING) : bytes);
-        struct team *team =
+        struct thread_group *threads =
             works ? parallel_start(MIN(CHUNK, bytes - pass->position), GRAIN, share, pass) : NULL;
         moved = moving >= bytes || move_chunk(memory, direction, address, bytes, moving);
-        if (team)
-            parallel_finish(team);
+        if (threads)
+            parallel_finish(threads);
     }
     return moved;
 }

@@ -4,7 +4,7 @@
 
 #include "fuzz.h"
 
-#include "input/digest.h"
+#include "base/digest.h"
 #include "input/reading.h"
 
 struct tally {

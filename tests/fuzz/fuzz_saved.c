@@ -3,10 +3,10 @@
 #include "fuzz.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
 #include "compare/compare.h"
 #include "report/content/content.h"
 #include "report/plot/plot.h"
-#include "results/buffer.h"
 
 #include <string.h>
 #include <sys/stat.h>

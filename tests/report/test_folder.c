@@ -2,10 +2,10 @@
 #include "unit.h"
 
 #include "base/alloc.h"
+#include "base/files.h"
 #include "base/hash.h"
 #include "experiment/scratch.h"
 #include "results/folder.h"
-#include "results/place.h"
 #include "results/saved.h"
 
 #include <signal.h>
@@ -54,7 +54,7 @@ static bool finish_run(const char *name)
 static struct buffer contents(const char *folder, const char *file)
 {
     struct buffer text;
-    assert_true(place_read(scratch_path(folder), file, &text));
+    assert_true(files_read(scratch_path(folder), file, &text));
     return text;
 }
 

@@ -2,9 +2,9 @@
 #include "unit.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
 #include "report/format/digits.h"
 #include "report/format/escape.h"
-#include "results/buffer.h"
 
 #include <math.h>
 

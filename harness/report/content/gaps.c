@@ -2,8 +2,8 @@
 #include "report/content/content.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
 #include "report/format/digits.h"
-#include "results/buffer.h"
 
 #include <math.h>
 #include <string.h>

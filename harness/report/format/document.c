@@ -1,8 +1,8 @@
 #include "report/format/document.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
 #include "report/format/escape.h"
-#include "results/buffer.h"
 
 #include <stdarg.h>
 #include <string.h>

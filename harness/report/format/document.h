@@ -2,9 +2,9 @@
 #ifndef HARNESS_REPORT_FORMAT_DOCUMENT_H
 #define HARNESS_REPORT_FORMAT_DOCUMENT_H
 
+#include "base/dictionary.h"
 #include "base/text.h"
 #include "report/format/escape.h"
-#include "results/dictionary.h"
 
 #include <stdbool.h>
 #include <stdio.h>

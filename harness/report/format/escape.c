@@ -1,7 +1,7 @@
 #include "report/format/escape.h"
 
 #include "base/alloc.h"
-#include "results/utf8.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <locale.h>

@@ -2,8 +2,8 @@
 #ifndef HARNESS_REPORT_PLOT_SCRIPT_H
 #define HARNESS_REPORT_PLOT_SCRIPT_H
 
+#include "base/buffer.h"
 #include "report/plot/plot.h"
-#include "results/buffer.h"
 
 enum { SCRIPT_WIDTH = 240, SCRIPT_LINE = 10 };
 static const double SCRIPT_CHARACTER = 4.2; /* on the wide side of the average */

@@ -1,9 +1,9 @@
-#include "results/sheet.h"
+#include "results/records.h"
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "model/status.h"
-#include "results/utf8.h"
 
 #include <csv.h>
 #include <errno.h>
@@ -23,14 +23,14 @@ static bool needs_apostrophe(const char *text)
 
 static void write_text(FILE *stream, const char *text, bool guarded)
 {
-    char *mended = utf8_mend(text);
-    char *cell = alloc_format("%s%s", guarded && needs_apostrophe(mended) ? "'" : "", mended);
+    char *repaired = utf8_repair(text);
+    char *cell = alloc_format("%s%s", guarded && needs_apostrophe(repaired) ? "'" : "", repaired);
     if (strpbrk(cell, ",\"\r\n"))
         csv_fwrite(stream, cell, strlen(cell));
     else
         fputs(cell, stream);
     free(cell);
-    free(mended);
+    free(repaired);
 }
 
 static void write_cell(FILE *stream, enum column_kind kind, const void *field)
@@ -46,28 +46,28 @@ static void write_cell(FILE *stream, enum column_kind kind, const void *field)
     }
 }
 
-void sheet_write_header(const struct sheet *sheet, FILE *stream)
+void records_write_header(const struct schema *schema, FILE *stream)
 {
-    for (size_t i = 0; i < sheet->column_count; i++)
-        fprintf(stream, "%s%c", sheet->columns[i].name, i + 1 < sheet->column_count ? ',' : '\n');
+    for (size_t i = 0; i < schema->column_count; i++)
+        fprintf(stream, "%s%c", schema->columns[i].name, i + 1 < schema->column_count ? ',' : '\n');
 }
 
-void sheet_write(const struct sheet *sheet, FILE *stream, const void *records, size_t count)
+void records_write(const struct schema *schema, FILE *stream, const void *records, size_t count)
 {
-    for (const char *record = records; count--; record += sheet->record_bytes) {
-        for (size_t i = 0; i < sheet->column_count; i++) {
-            write_cell(stream, sheet->columns[i].kind, record + sheet->columns[i].offset);
-            fputc(i + 1 < sheet->column_count ? ',' : '\n', stream);
+    for (const char *record = records; count--; record += schema->record_bytes) {
+        for (size_t i = 0; i < schema->column_count; i++) {
+            write_cell(stream, schema->columns[i].kind, record + schema->columns[i].offset);
+            fputc(i + 1 < schema->column_count ? ',' : '\n', stream);
         }
     }
 }
 
-void sheet_clear(const struct sheet *sheet, void *record)
+void record_clear(const struct schema *schema, void *record)
 {
-    memset(record, 0, sheet->record_bytes);
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        void *field = (char *)record + sheet->columns[i].offset;
-        const enum column_kind kind = sheet->columns[i].kind;
+    memset(record, 0, schema->record_bytes);
+    for (size_t i = 0; i < schema->column_count; i++) {
+        void *field = (char *)record + schema->columns[i].offset;
+        const enum column_kind kind = schema->columns[i].kind;
         if (kind == COLUMN_COUNT || kind == COLUMN_REAL)
             *(double *)field = NAN;
         else if (kind != COLUMN_STATUS)
@@ -76,9 +76,9 @@ void sheet_clear(const struct sheet *sheet, void *record)
 }
 
 struct reader {
-    const struct sheet *sheet;
+    const struct schema *schema;
     struct dictionary *texts;
-    sheet_record_fn *take;
+    record_fn *take;
     void *sink;
     struct error *error;
     int *places; /* the column of each header cell, or -1 */
@@ -116,9 +116,9 @@ static bool read_cell(struct reader *reader, const struct column *column, const 
         return status >= 0 || error_set(reader->error, "`%s` is not a known status", column->name);
     }
     if (*text) {
-        char *mended = utf8_mend(text + (*text == '\'' && needs_apostrophe(text)));
-        *(const char **)field = dictionary_keep(reader->texts, mended);
-        free(mended);
+        char *repaired = utf8_repair(text + (*text == '\'' && needs_apostrophe(text)));
+        *(const char **)field = dictionary_keep(reader->texts, repaired);
+        free(repaired);
     }
     return *text || !column->required || error_set(reader->error, "`%s` is empty", column->name);
 }
@@ -126,7 +126,7 @@ static bool read_cell(struct reader *reader, const struct column *column, const 
 static void on_cell(void *cell, size_t length, void *argument)
 {
     struct reader *reader = argument;
-    const struct sheet *sheet = reader->sheet;
+    const struct schema *schema = reader->schema;
     const char *text = length ? cell : "";
     const size_t place = reader->cell_count++;
     if (reader->failed || reader->bad_cell)
@@ -134,16 +134,16 @@ static void on_cell(void *cell, size_t length, void *argument)
     if (!reader->past_header) {
         reader->places = alloc_grow(reader->places, reader->place_count, sizeof *reader->places);
         reader->places[reader->place_count++] =
-            text_find(text, &sheet->columns->name, sheet->column_count, sizeof *sheet->columns);
+            text_find(text, &schema->columns->name, schema->column_count, sizeof *schema->columns);
     } else if (place < reader->place_count && reader->places[place] >= 0) {
-        reader->bad_cell = !read_cell(reader, &sheet->columns[reader->places[place]], text);
+        reader->bad_cell = !read_cell(reader, &schema->columns[reader->places[place]], text);
     }
 }
 
 static bool check_header(const struct reader *reader)
 {
-    for (size_t i = 0; i < reader->sheet->column_count; i++) {
-        const struct column *column = &reader->sheet->columns[i];
+    for (size_t i = 0; i < reader->schema->column_count; i++) {
+        const struct column *column = &reader->schema->columns[i];
         size_t times = 0;
         for (size_t place = 0; place < reader->place_count; place++)
             times += reader->places[place] == (int)i;
@@ -152,7 +152,7 @@ static bool check_header(const struct reader *reader)
         if (times == 0 && column->required)
             return error_set(reader->error,
                              "no column is named `%s`; a %s is UTF-8, with commas between cells",
-                             column->name, reader->sheet->file_name);
+                             column->name, reader->schema->file_name);
     }
     return true;
 }
@@ -176,7 +176,7 @@ static void on_line_end(int terminator, void *argument)
         reader->take(reader->sink, reader->past_header ? reader->record : NULL,
                      ended ? reader->offset : 0);
     reader->past_header = true;
-    sheet_clear(reader->sheet, reader->record);
+    record_clear(reader->schema, reader->record);
 }
 
 static int is_never_space(unsigned char byte)
@@ -210,18 +210,18 @@ static void parse_stream(struct reader *reader, struct csv_parser *parser, FILE 
     }
 }
 
-bool sheet_read(const struct sheet *sheet, const char *path, struct dictionary *texts,
-                sheet_record_fn *take, void *sink, struct error *error)
+bool records_read(const struct schema *schema, const char *path, struct dictionary *texts,
+                  record_fn *take, void *sink, struct error *error)
 {
     FILE *stream = fopen(path, "re");
     if (!stream)
         return error_set(error, "%s: %s", path, strerror(errno));
-    struct reader reader = {.sheet = sheet,
+    struct reader reader = {.schema = schema,
                             .texts = texts,
                             .take = take,
                             .sink = sink,
                             .error = error,
-                            .record = alloc_zeroed(1, sheet->record_bytes)};
+                            .record = alloc_zeroed(1, schema->record_bytes)};
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
     csv_set_space_func(&parser, is_never_space);

@@ -1,7 +1,7 @@
-#include "results/remains.h"
+#include "results/resume.h"
 
 #include "base/alloc.h"
-#include "results/buffer.h"
+#include "base/buffer.h"
 
 struct sample_cut {
     struct dictionary finished_rows;
@@ -29,7 +29,7 @@ static void keep_if_finished(void *sink, const void *record, size_t end)
         keep->bytes = end;
 }
 
-bool remains_measure(struct saved_run *saved, size_t *sample_bytes, struct error *error)
+bool resume_measure_samples(struct saved_run *saved, size_t *sample_bytes, struct error *error)
 {
     /* Only the last case can be half written. More than that is somebody's edit, and is kept. */
     for (size_t i = saved->whole_rows; i < saved->row_count; i++)
@@ -44,12 +44,12 @@ bool remains_measure(struct saved_run *saved, size_t *sample_bytes, struct error
     return fine;
 }
 
-bool remains_check_header(const char *folder, const struct sheet *sheet, struct error *error)
+bool resume_check_header(const char *folder, const struct schema *schema, struct error *error)
 {
     struct buffer header;
-    sheet_write_header(sheet, buffer_open(&header));
+    records_write_header(schema, buffer_open(&header));
     const char *expected = buffer_close(&header);
-    char *path = alloc_format("%s/%s", folder, sheet->file_name);
+    char *path = alloc_format("%s/%s", folder, schema->file_name);
     FILE *stream = fopen(path, "re");
     while (stream && *expected && fgetc(stream) == *expected)
         expected++;
@@ -59,5 +59,5 @@ bool remains_check_header(const char *folder, const struct sheet *sheet, struct 
     free(path);
     free(header.text);
     return same || error_set(error, "the header of %s is not the one that this harness writes",
-                             sheet->file_name);
+                             schema->file_name);
 }

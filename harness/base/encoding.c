@@ -1,4 +1,4 @@
-#include "input/encoding.h"
+#include "base/encoding.h"
 
 #include <string.h>
 #include <sys/param.h>

@@ -1,16 +1,14 @@
 /* Distinct strings, numbered from 0 in the order they were first seen. Start from {0}. */
-#ifndef HARNESS_RESULTS_DICTIONARY_H
-#define HARNESS_RESULTS_DICTIONARY_H
+#ifndef HARNESS_BASE_DICTIONARY_H
+#define HARNESS_BASE_DICTIONARY_H
 
 #include <stddef.h>
-#include <stdint.h>
 
 struct dictionary {
     char **words; /* each stays where it is until dictionary_free */
     size_t *uses; /* how often each was added */
     size_t count;
-    size_t *slots; /* a word's number plus 1, or 0 */
-    size_t slot_count;
+    void *tree; /* for tsearch */
 };
 
 /* The word's number. A new word is copied, and gets the old `count`. */
@@ -29,7 +27,5 @@ const char *dictionary_adopt(struct dictionary *dictionary, char *word);
 size_t dictionary_find(const struct dictionary *dictionary, const char *word);
 
 void dictionary_free(struct dictionary *dictionary);
-
-uint64_t dictionary_hash(const char *bytes, size_t length);
 
 #endif

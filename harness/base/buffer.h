@@ -1,6 +1,8 @@
 /* Text gathered in memory through stdio. */
-#ifndef HARNESS_RESULTS_BUFFER_H
-#define HARNESS_RESULTS_BUFFER_H
+#ifndef HARNESS_BASE_BUFFER_H
+#define HARNESS_BASE_BUFFER_H
+
+#include "base/alloc.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,16 +17,14 @@ struct buffer {
 static inline FILE *buffer_open(struct buffer *buffer)
 {
     buffer->stream = open_memstream(&buffer->text, &buffer->length);
-    if (!buffer->stream)
-        abort();
+    alloc_require(buffer->stream);
     return buffer->stream;
 }
 
-/* The caller frees the text. */
+/* The text is complete: running out of memory ends the program. The caller frees it. */
 static inline char *buffer_close(struct buffer *buffer)
 {
-    if (fclose(buffer->stream) != 0)
-        abort();
+    alloc_require(!ferror(buffer->stream) && fclose(buffer->stream) == 0 && buffer->text);
     return buffer->text;
 }
 

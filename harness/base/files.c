@@ -1,0 +1,89 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool files_make_folders(const char *path, struct error *error)
+{
+    char *partial = alloc_format("%s/", path);
+    bool fine = *path || error_set(error, "the output folder's name is empty");
+    for (size_t end = 1; fine && partial[end]; end++) {
+        if (partial[end] != '/')
+            continue;
+        partial[end] = '\0';
+        struct stat status;
+        if (mkdir(partial, 0777) != 0) {
+            const int cause = errno;
+            if (stat(partial, &status) != 0 || !S_ISDIR(status.st_mode))
+                fine = error_set(error, "cannot make the folder %s: %s", partial, strerror(cause));
+        }
+        partial[end] = '/';
+    }
+    free(partial);
+    return fine;
+}
+
+bool files_exist_in(const char *path)
+{
+    DIR *listing = opendir(path);
+    if (!listing)
+        return false;
+    bool found = false;
+    for (const struct dirent *entry; !found && (entry = readdir(listing));)
+        found = strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+    closedir(listing);
+    return found;
+}
+
+bool files_are_same(const char *a, const char *b)
+{
+    struct stat left, right;
+    return stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
+           left.st_ino == right.st_ino;
+}
+
+FILE *files_create(const char *path, struct error *error)
+{
+    FILE *stream = fopen(path, "wxe");
+    if (!stream)
+        error_set(error, "cannot write %s: %s", path, strerror(errno));
+    return stream;
+}
+
+bool files_finish(FILE *stream, const char *path, bool whole, struct error *error)
+{
+    const bool failed = ferror(stream);
+    if ((fclose(stream) != 0 || failed) && whole)
+        whole = error_set(error, "cannot write %s: %s", path, strerror(errno));
+    if (!whole)
+        unlink(path);
+    return whole;
+}
+
+bool files_write(const char *path, const char *text, struct error *error)
+{
+    FILE *stream = files_create(path, error);
+    if (stream)
+        fputs(text, stream);
+    return stream && files_finish(stream, path, true, error);
+}
+
+bool files_read(const char *folder, const char *name, struct buffer *contents)
+{
+    char *path = alloc_format("%s/%s", folder, name);
+    struct stat status;
+    FILE *file = lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    free(path);
+    if (!file)
+        return false;
+    FILE *stream = buffer_open(contents);
+    char block[1 << 14];
+    for (size_t size; (size = fread(block, 1, sizeof block, file));)
+        fwrite(block, 1, size, stream);
+    fclose(file);
+    buffer_close(contents);
+    return true;
+}

@@ -1,0 +1,27 @@
+/* Making folders, and reading and writing whole files. Nothing here overwrites a file. */
+#ifndef HARNESS_BASE_FILES_H
+#define HARNESS_BASE_FILES_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+bool files_exist_in(const char *path);
+
+/* Like mkdir -p. */
+bool files_make_folders(const char *path, struct error *error);
+
+/* True if both are names of one file or folder. */
+bool files_are_same(const char *a, const char *b);
+
+/* Opens a file that does not exist yet, or returns NULL. */
+FILE *files_create(const char *path, struct error *error);
+
+/* Closes such a file, and removes it unless it is `whole` and all of it was written. */
+bool files_finish(FILE *stream, const char *path, bool whole, struct error *error);
+
+/* False, with nothing to free, unless the folder has a regular file of that name. */
+bool files_read(const char *folder, const char *name, struct buffer *contents);
+
+bool files_write(const char *path, const char *text, struct error *error);
+
+#endif
