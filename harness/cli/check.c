@@ -10,37 +10,15 @@
 #include "pool/interrupt.h"
 
 #include <fnmatch.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-static const char HELP[] =
-    "Usage: harness check BACKEND... [OPTION]...\n"
-    "\n"
-    "Tests every task that a backend claims to support against the reference, on many\n"
-    "sizes, offsets and values. Each failure comes with an experiment file that repeats it.\n"
-    "BACKEND is a name or the path to a .so, for all of its variants; add :VARIANT or\n"
-    ":GLOB for some.\n"
-    "\n"
-    "  --quick                  a short list, for sanitizers and emulators\n"
-    "  --full                   add sizes past 2^31 and 2^32, where memory allows\n"
-    "  --only WORD,...          these primitives, operators or types; may be repeated\n"
-    "  --set NAME.PARAM=VALUE   set a backend's parameter; may be repeated\n"
-    "  --timeout TIME           allow one call this long (60s, and more for large sizes)\n"
-    "  --wrap COMMAND           start each backend under a debugger or sanitizer\n"
-    "  --help\n"
-    "\n"
-    "Exit status: 0 passed; 1 a failure, or nothing could be checked; 2 bad usage;\n"
-    "128+N after signal N.\n";
-
-struct options {
+struct check_options {
     struct check_request check;
-    const char **assignments;
-    size_t assignment_count;
+    struct arguments backends, assignments;
     const char *wrapper;
-    bool quick, full, help;
 };
 
 static bool select_word(struct selection *only, const char *word, struct error *error)
@@ -77,35 +55,37 @@ static bool parse_only(struct selection *only, const char *text, struct error *e
     return sound || error_prefix(error, "--only: ");
 }
 
-static bool parse_options(int argc, char **argv, struct options *options, struct error *error)
+static bool parse_options(int argc, char **argv, struct check_options *options, struct error *error)
 {
-    static const struct option known[] = {
-        {"only", required_argument, NULL, 'n'},    {"set", required_argument, NULL, 's'},
-        {"timeout", required_argument, NULL, 't'}, {"wrap", required_argument, NULL, 'w'},
-        {"quick", no_argument, NULL, 'q'},         {"full", no_argument, NULL, 'f'},
-        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
-    struct setting timeout = {.real = 0};
-    for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
-        if (letter == '?')
-            return error_set(error, "`harness check --help` lists the options");
-        if (letter == 'n' && !parse_only(&options->check.only, optarg, error))
+    struct arguments only = {0};
+    const char *timeout = NULL;
+    bool quick = false, full = false;
+    const struct command_option table[] = {
+        {"quick", NULL, "fewer tasks, for sanitizers and emulators", .flag = &quick},
+        {"full", NULL, "add sizes past 2^31 and 2^32, where memory allows", .flag = &full},
+        {"only", "WORD,...", "only these primitives, operators or types; may be repeated",
+         .list = &only},
+        {"set", "NAME.PARAM=VALUE", "set a backend's parameter; may be repeated",
+         .list = &options->assignments},
+        {"timeout", "TIME", "the limit for one call (60s, and more for large sizes)",
+         .text = &timeout},
+        {"wrap", "COMMAND", "start each backend under a debugger or sanitizer",
+         .text = &options->wrapper},
+        {0}};
+    options->backends = command_parse(&check_command, table, argc, argv);
+    for (size_t i = 0; i < only.count; i++)
+        if (!parse_only(&options->check.only, only.items[i], error))
             return false;
-        if (letter == 't' &&
-            !value_duration(&(struct key_info){.name = "--timeout"}, optarg, &timeout, error))
-            return false;
-        if (letter == 's')
-            options->assignments[options->assignment_count++] = optarg;
-        options->wrapper = letter == 'w' ? optarg : options->wrapper;
-        options->quick |= letter == 'q';
-        options->full |= letter == 'f';
-        options->help |= letter == 'h';
-    }
-    options->check.timeout_s = timeout.real;
-    options->check.depth = options->quick ? DEPTH_QUICK : options->full ? DEPTH_FULL : DEPTH_USUAL;
+    struct setting seconds = {.real = 0};
+    if (timeout &&
+        !value_duration(&(struct key_info){.name = "--timeout"}, timeout, &seconds, error))
+        return false;
+    options->check.timeout_s = seconds.real;
+    options->check.depth = quick ? DEPTH_QUICK : full ? DEPTH_FULL : DEPTH_USUAL;
     options->check.shows_progress = isatty(STDERR_FILENO) && !options->wrapper;
-    if (options->quick && options->full)
+    if (quick && full)
         return error_set(error, "give --quick or --full, not both");
-    return options->help || optind < argc ||
+    return options->backends.count ||
            error_set(error, "give a backend to check, such as cpu_openmp; `harness list` has them");
 }
 
@@ -166,18 +146,18 @@ static bool assign(const struct check_request *check, const char *assignment, st
                              assignment);
 }
 
-static bool enlist(struct options *options, struct catalog *catalog, char **names,
-                   struct error *error)
+static bool find_variants(struct check_options *options, struct catalog *catalog,
+                          struct error *error)
 {
     bool sound = true;
-    for (; sound && *names; names++) {
+    for (size_t i = 0; sound && i < options->backends.count; i++) {
         struct entry entry;
-        sound = entry_parse(&entry, *names, error) &&
+        sound = entry_parse(&entry, options->backends.items[i], error) &&
                 add_entry(&options->check, catalog, &entry, error);
         free(entry.storage);
     }
-    for (size_t i = 0; sound && i < options->assignment_count; i++)
-        sound = assign(&options->check, options->assignments[i], error);
+    for (size_t i = 0; sound && i < options->assignments.count; i++)
+        sound = assign(&options->check, options->assignments.items[i], error);
     return sound;
 }
 
@@ -197,7 +177,7 @@ static int summarise(const struct check_request *check)
     return passes ? EXIT_FINE : command_fail(EXIT_FAILED, "nothing could be checked");
 }
 
-static int run_check(const struct options *options)
+static int run_check(const struct check_options *options)
 {
     struct error error;
     interrupt_catch();
@@ -213,22 +193,31 @@ static int run_check(const struct options *options)
                         : command_fail(EXIT_FAILED, "`%s` ended with a failure", options->wrapper);
 }
 
-int command_check(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    struct options options = {.assignments = alloc_zeroed((size_t)argc, sizeof(char *))};
+    struct check_options options = {0};
     struct catalog catalog;
     struct error error;
-    int status = EXIT_FINE;
+    if (!parse_options(argc, argv, &options, &error))
+        return command_fail(EXIT_USAGE, "%s", error.message);
     catalog_open(&catalog);
-    if (!parse_options(argc, argv, &options, &error) ||
-        (!options.help && !enlist(&options, &catalog, argv + optind, &error)))
-        status = command_fail(EXIT_USAGE, "%s", error.message);
-    else if (options.help)
-        fputs(HELP, stdout);
-    else
-        status = run_check(&options);
+    const int status = find_variants(&options, &catalog, &error)
+                           ? run_check(&options)
+                           : command_fail(EXIT_USAGE, "%s", error.message);
     catalog_close(&catalog);
     free(options.check.candidates);
-    free(options.assignments);
     return status;
 }
+
+const struct command check_command = {
+    .name = "check",
+    .operands = "BACKEND...",
+    .summary = "test a backend against the reference",
+    .description = "Tests every task that a backend claims to support against the reference, on "
+                   "many sizes, offsets and values. Each failure comes with an experiment file "
+                   "that repeats it. BACKEND is a name or the path of a plugin; add :VARIANT or "
+                   ":GLOB to check only some of its variants."
+                   "\vExit status: 0 passed; 1 a failure, or nothing could be checked; 2 bad "
+                   "usage; 128+N after signal N.",
+    .run = run,
+};

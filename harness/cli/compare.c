@@ -3,17 +3,8 @@
 
 #include "compare/compare.h"
 
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char usage[] =
-    "Usage: harness compare OLD NEW [--threshold PERCENT]\n"
-    "\n"
-    "Says of each row whether it is faster, slower or not clearly changed. OLD and NEW are the\n"
-    "folders of runs, or results.csv files. Exits with 1 if a row is slower or is no longer ok.\n"
-    "\n"
-    "  --threshold PERCENT  the change that matters, such as 10% (default 5%)\n";
 
 /* Without its sign, 0.05 could be meant as a fraction or as a percentage. */
 static bool parse_threshold(const char *text, double *threshold, struct error *error)
@@ -29,25 +20,23 @@ static bool parse_threshold(const char *text, double *threshold, struct error *e
                      100 * percent);
 }
 
-int command_compare(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"threshold", required_argument, NULL, 't'}, {"help", no_argument, NULL, 'h'}, {0}};
-    double threshold = 0.05;
+    const char *percent = "5%";
+    const struct command_option table[] = {{"threshold", "PERCENT",
+                                            "the change that matters, such as 10% (default 5%)",
+                                            .text = &percent},
+                                           {0}};
+    const struct arguments runs = command_parse(&compare_command, table, argc, argv);
+    double threshold;
     struct error error;
-    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-        if (option == 'h')
-            return fputs(usage, stdout) < 0 ? EXIT_USAGE : EXIT_FINE;
-        if (option == '?')
-            return command_fail(EXIT_USAGE, "see `harness compare --help`");
-        if (!parse_threshold(optarg, &threshold, &error))
-            return command_fail(EXIT_USAGE, "%s", error.message);
-    }
-    if (argc - optind != 2)
+    if (!parse_threshold(percent, &threshold, &error))
+        return command_fail(EXIT_USAGE, "%s", error.message);
+    if (runs.count != 2)
         return command_fail(EXIT_USAGE, "name two runs; see `harness compare --help`");
     struct comparison comparison;
     int status = EXIT_FINE;
-    if (!compare_load(&comparison, argv[optind], argv[optind + 1], threshold, &error)) {
+    if (!compare_load(&comparison, runs.items[0], runs.items[1], threshold, &error)) {
         status = command_fail(EXIT_USAGE, "%s", error.message);
     } else {
         compare_print(&comparison, stdout);
@@ -59,3 +48,13 @@ int command_compare(int argc, char **argv)
     compare_free(&comparison);
     return status;
 }
+
+const struct command compare_command = {
+    .name = "compare",
+    .operands = "OLD NEW",
+    .summary = "faster, slower or the same, row by row",
+    .description = "Says of each row whether it is faster, slower or not clearly changed. OLD and "
+                   "NEW are the folders of runs, or results.csv files. Exits with 1 if a row is "
+                   "slower or is no longer ok.",
+    .run = run,
+};

@@ -6,22 +6,15 @@
 #include "pool/pool.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static const char HELP[] =
-    "Usage: harness list [BACKEND]...\n"
-    "\n"
-    "Shows each backend's devices, variants and parameters, or why it cannot run here.\n"
-    "BACKEND is a name or the path of a plugin. Without one, it shows all that are in\n"
-    "HARNESS_PLUGIN_PATH or installed with this program.\n";
 
 static void print_devices(struct pool *pool, const struct backend_info *info)
 {
@@ -88,8 +81,7 @@ static void print_backend(struct pool *pool, const struct backend_info *info)
         print_param(info, &info->params[i]);
 }
 
-/* One backend's part of the list, which a process of its own writes: some drivers are slow to open.
- */
+/* Some drivers are slow to open, so each backend is listed by a child process, all at once. */
 struct listing {
     pid_t writer;
     int fd;
@@ -139,25 +131,18 @@ static bool finish_listing(struct listing listing)
     return status == 0;
 }
 
-int command_list(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    static const struct option known[] = {{"help", no_argument, NULL, 'h'}, {NULL, 0, NULL, 0}};
-    const int letter = getopt_long(argc, argv, "h", known, NULL);
-    if (letter == '?')
-        return command_fail(EXIT_USAGE, "`harness list --help` shows the usage");
-    if (letter == 'h') {
-        fputs(HELP, stdout);
-        return EXIT_FINE;
-    }
-
+    const struct arguments names =
+        command_parse(&list_command, &(struct command_option){0}, argc, argv);
     struct catalog catalog;
     catalog_open(&catalog);
-    const bool named = argc > optind;
-    const size_t count = named ? (size_t)(argc - optind) : catalog.file_count;
+    const bool named = names.count;
+    const size_t count = named ? names.count : catalog.file_count;
     struct listing *listings = alloc_zeroed(count, sizeof *listings);
     for (size_t i = 0; i < count; i++)
-        listings[i] = start_listing(
-            &catalog, named ? argv[(size_t)optind + i] : catalog.files[i].name, named);
+        listings[i] =
+            start_listing(&catalog, named ? names.items[i] : catalog.files[i].name, named);
     int status = EXIT_FINE;
     for (size_t i = 0; i < count; i++) {
         if (i)
@@ -169,3 +154,13 @@ int command_list(int argc, char **argv)
     catalog_close(&catalog);
     return status;
 }
+
+const struct command list_command = {
+    .name = "list",
+    .operands = "[BACKEND...]",
+    .summary = "backends, devices, variants and parameters",
+    .description = "Shows each backend's devices, variants and parameters, or why it cannot run "
+                   "here. BACKEND is a name or the path of a plugin. Without one, it shows all "
+                   "that are in HARNESS_PLUGIN_PATH or installed with this program.",
+    .run = run,
+};

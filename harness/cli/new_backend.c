@@ -6,18 +6,9 @@
 #include "scaffold/scaffold.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char HELP[] =
-    "Usage: harness new-backend DIR [--cuda]\n"
-    "\n"
-    "Writes a working backend to start from: its source, a CMakeLists.txt and an experiment\n"
-    "file. DIR must be new or empty, and gives the backend its name.\n"
-    "\n"
-    "  --cuda    CUDA kernels, with the device, memory and timer code supplied\n";
 
 /* `words` ends with NULL. */
 static void print_command(const char *before, char *const *words, const char *after)
@@ -43,23 +34,18 @@ static void print_next_steps(char *folder, const char *name, bool cuda)
     free(build);
 }
 
-int command_new_backend(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    static const struct option known[] = {
-        {"cuda", no_argument, NULL, 'c'}, {"help", no_argument, NULL, 'h'}, {NULL, 0, NULL, 0}};
     bool cuda = false;
-    for (int letter; (letter = getopt_long(argc, argv, "h", known, NULL)) != -1; cuda = true) {
-        if (letter == '?')
-            return command_fail(EXIT_USAGE, "`harness new-backend --help` shows the usage");
-        if (letter == 'h') {
-            fputs(HELP, stdout);
-            return EXIT_FINE;
-        }
-    }
-    if (argc - optind != 1)
+    const struct command_option table[] = {
+        {"cuda", NULL, "CUDA kernels, with the device, memory and timer code supplied",
+         .flag = &cuda},
+        {0}};
+    const struct arguments folders = command_parse(&new_backend_command, table, argc, argv);
+    if (folders.count != 1)
         return command_fail(EXIT_USAGE, "give one folder, as in `harness new-backend mine`");
 
-    char *folder = argv[optind];
+    char *folder = strdupa(folders.items[0]);
     for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--)
         folder[length - 1] = '\0';
     struct error error;
@@ -70,3 +56,12 @@ int command_new_backend(int argc, char **argv)
     free(name);
     return EXIT_FINE;
 }
+
+const struct command new_backend_command = {
+    .name = "new-backend",
+    .operands = "DIR",
+    .summary = "write a backend project to start from",
+    .description = "Writes a working backend to start from: its source, a CMakeLists.txt and an "
+                   "experiment file. DIR must be new or empty, and gives the backend its name.",
+    .run = run,
+};

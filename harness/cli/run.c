@@ -1,7 +1,6 @@
 /* `harness FILE.ini` */
 #include "cli/commands.h"
 
-#include "base/alloc.h"
 #include "cli/dry_run.h"
 #include "pool/catalog.h"
 #include "pool/interrupt.h"
@@ -9,45 +8,16 @@
 #include "report/report.h"
 #include "run/run.h"
 
-#include <getopt.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char HELP[] =
-    "Usage: harness FILE.ini [OPTION]...\n"
-    "       harness COMMAND [ARGUMENT]...\n"
-    "\n"
-    "Times reduce, scan, fold and saxpy on each backend that the experiment file names,\n"
-    "checks every answer, and writes CSV, tables and plots to reports/FILE/TIME/.\n"
-    "\n"
-    "  --out DIR          write there instead; it must be new or empty\n"
-    "  --only SECTION     run this section alone; may be repeated\n"
-    "  --set KEY=VALUE    override a key in every section; may be repeated\n"
-    "  --dry-run          check the file and list its cases, but run nothing\n"
-    "  --strict           exit with 1 if a row is skipped or inexact\n"
-    "  --resume           finish the last run of this file, or the one in --out\n"
-    "  --shard K/N        run the K-th of N parts, from 1\n"
-    "  --wrap COMMAND     start each backend under a debugger or sanitizer\n"
-    "  --quiet            no progress bar and no summary\n"
-    "  --help, --version\n"
-    "\n"
-    "Commands, each with its own --help:\n"
-    "  list               backends, devices, variants and parameters\n"
-    "  check BACKEND      test a backend against the reference\n"
-    "  report DIR...      tables, plots and a page from saved runs\n"
-    "  compare OLD NEW    faster, slower or the same, row by row\n"
-    "  new-backend DIR    write a backend project to start from\n"
-    "\n"
-    "Exit status: 0 fine; 1 a row failed, or none ran; 2 bad usage, input or output;\n"
-    "128+N after signal N.\n";
-
-struct options {
+struct run_options {
     struct plan_request plan;
     const char *out, *wrapper;
     struct shard shard;
-    bool dry_run, strict, resume, quiet, help;
-    char **arguments; /* as typed, before getopt sorts them */
+    bool dry_run, strict, resume, quiet;
+    char **arguments; /* the whole command line */
 };
 
 static bool parse_shard(const char *text, struct shard *shard)
@@ -58,47 +28,8 @@ static bool parse_shard(const char *text, struct shard *shard)
            shard->number >= 1 && shard->number <= shard->count;
 }
 
-/* `only` and `overrides` have room for every argument. */
-static int parse_options(int argc, char **argv, struct options *options, const char **only,
-                         const char **overrides)
-{
-    static const struct option known[] = {{"out", required_argument, NULL, 'o'},
-                                          {"only", required_argument, NULL, 'n'},
-                                          {"set", required_argument, NULL, 's'},
-                                          {"shard", required_argument, NULL, 'k'},
-                                          {"wrap", required_argument, NULL, 'w'},
-                                          {"dry-run", no_argument, NULL, 'd'},
-                                          {"strict", no_argument, NULL, 't'},
-                                          {"resume", no_argument, NULL, 'r'},
-                                          {"quiet", no_argument, NULL, 'q'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
-    for (int letter; (letter = getopt_long(argc, argv, "hq", known, NULL)) != -1;) {
-        if (letter == '?')
-            return command_fail(EXIT_USAGE, "`harness --help` lists the options");
-        if (letter == 'k' && !parse_shard(optarg, &options->shard))
-            return command_fail(EXIT_USAGE, "--shard takes K/N, with K from 1 to N, not `%s`",
-                                optarg);
-        if (letter == 'n')
-            only[options->plan.only_count++] = optarg;
-        if (letter == 's')
-            overrides[options->plan.override_count++] = optarg;
-        options->out = letter == 'o' ? optarg : options->out;
-        options->wrapper = letter == 'w' ? optarg : options->wrapper;
-        options->dry_run |= letter == 'd';
-        options->strict |= letter == 't';
-        options->resume |= letter == 'r';
-        options->quiet |= letter == 'q';
-        options->help |= letter == 'h';
-    }
-    if (!options->help && argc - optind != 1)
-        return command_fail(EXIT_USAGE, "give one experiment file, such as "
-                                        "configs/reduce_sweep.ini; `harness --help` says more");
-    options->plan.path = argv[optind];
-    return EXIT_FINE;
-}
-
-static int judge_run(const struct folder *folder, const struct options *options, size_t case_count)
+static int judge_run(const struct folder *folder, const struct run_options *options,
+                     size_t case_count)
 {
     size_t timed = 0, failed = 0, rows = 0;
     for (int status = 0; status < STATUS_COUNT; status++) {
@@ -123,7 +54,8 @@ static int judge_run(const struct folder *folder, const struct options *options,
     return EXIT_FINE;
 }
 
-static int run_into(struct folder *folder, const struct plan *plan, const struct options *options)
+static int run_into(struct folder *folder, const struct plan *plan,
+                    const struct run_options *options)
 {
     const char *path = folder_path(folder);
     struct error error;
@@ -148,7 +80,7 @@ static int run_into(struct folder *folder, const struct plan *plan, const struct
     return judge_run(folder, options, plan->case_count);
 }
 
-static int run_experiment(const struct plan *plan, const struct options *options)
+static int run_experiment(const struct plan *plan, const struct run_options *options)
 {
     const struct folder_request request = {
         .experiment_path = options->plan.path,
@@ -173,7 +105,7 @@ static int run_experiment(const struct plan *plan, const struct options *options
     return status;
 }
 
-static int load_and_run(struct options *options)
+static int load_and_run(struct run_options *options)
 {
     struct catalog catalog;
     struct plan plan;
@@ -193,22 +125,47 @@ static int load_and_run(struct options *options)
     return status;
 }
 
-int command_run(int argc, char **argv)
+static int run(int argc, char **argv)
 {
-    const size_t slots = (size_t)argc + 1;
-    const char **only = alloc_zeroed(slots, sizeof *only);
-    const char **overrides = alloc_zeroed(slots, sizeof *overrides);
-    struct options options = {.plan = {.only = only, .overrides = overrides},
-                              .shard = {1, 1},
-                              .arguments = alloc_zeroed(slots, sizeof *argv)};
-    memcpy(options.arguments, argv, slots * sizeof *argv);
-    int status = parse_options(argc, argv, &options, only, overrides);
-    if (status == EXIT_FINE && options.help)
-        fputs(HELP, stdout);
-    else if (status == EXIT_FINE)
-        status = load_and_run(&options);
-    free(options.arguments);
-    free(only);
-    free(overrides);
-    return status;
+    struct run_options options = {.arguments = argv};
+    struct arguments only = {0}, overrides = {0};
+    const char *shard = "1/1";
+    const struct command_option table[] = {
+        {"out", "DIR", "write to this new or empty folder", .text = &options.out},
+        {"only", "SECTION", "run only this section; may be repeated", .list = &only},
+        {"set", "KEY=VALUE", "override a key in every section; may be repeated",
+         .list = &overrides},
+        {"dry-run", NULL, "check the file and list its cases; run nothing",
+         .flag = &options.dry_run},
+        {"strict", NULL, "exit with 1 if a row is skipped or inexact", .flag = &options.strict},
+        {"resume", NULL, "finish the last run of this file, or the one in --out",
+         .flag = &options.resume},
+        {"shard", "K/N", "run the K-th of N parts, counting from 1", .text = &shard},
+        {"wrap", "COMMAND", "start each backend under a debugger or sanitizer",
+         .text = &options.wrapper},
+        {"quiet", NULL, "no progress bar and no summary", 'q', .flag = &options.quiet},
+        {0}};
+    const struct arguments files = command_parse(&run_command, table, argc, argv);
+    if (!parse_shard(shard, &options.shard))
+        return command_fail(EXIT_USAGE, "--shard takes K/N, with K from 1 to N, not `%s`", shard);
+    if (files.count != 1)
+        return command_fail(EXIT_USAGE, "give one experiment file, such as "
+                                        "configs/reduce_sweep.ini; `harness --help` says more");
+    options.plan = (struct plan_request){.path = files.items[0],
+                                         .only = only.items,
+                                         .only_count = only.count,
+                                         .overrides = overrides.items,
+                                         .override_count = overrides.count};
+    return load_and_run(&options);
 }
+
+const struct command run_command = {
+    .name = "",
+    .operands = "FILE.ini\nCOMMAND [ARGUMENT...]",
+    .description =
+        "Times reduce, scan, fold and saxpy on each backend that the experiment file names, checks "
+        "every answer, and writes CSV, tables and plots to reports/FILE/TIME/."
+        "\vExit status: 0 success; 1 a row failed, or none ran; 2 bad usage, input or output; "
+        "128+N after signal N.",
+    .run = run,
+};

@@ -13,7 +13,7 @@ refused() {
 expect_exit 0 check --help
 expect_text stdout.txt "--full"
 refused "give a backend"
-refused "lists the options" cpu_openmp --thorough
+refused "harness check --help" cpu_openmp --thorough
 refused "did you mean \`cpu_openmp\`" cpu_opnmp
 refused "did you mean \`tuned\`" cpu_openmp:tunde
 refused "did you mean \`scan\`" cpu_openmp --only sacn
