@@ -13,7 +13,9 @@ namespace tuned
 /* Each thread takes `Rows` packs of `Width` elements: a vector, or one alone. */
 template <class T, unsigned Threads, unsigned Rows, unsigned Width>
 struct Saxpy {
-    using Values = std::conditional_t<Width == 1, T, uint4>;
+    /* Before CUDA 12.2, __ldcg takes bf16 only from compute capability 8.0, so load its bits. */
+    using Single = std::conditional_t<sizeof(T) == 2, uint16_t, T>;
+    using Values = std::conditional_t<Width == 1, Single, uint4>;
     static constexpr unsigned tile_packs = Threads * Rows;
     static_assert(line_bytes / sizeof(T) + Width <= Threads, "one block takes both ends");
 
