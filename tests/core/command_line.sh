@@ -18,7 +18,7 @@ for shard in 0/2 3/2 2 1/2x -1/2; do
   expect_text stderr.txt "K from 1 to N"
 done
 expect_exit 0 "$sweep" --dry-run
-expect_text stdout.txt "243 rows in 81 cases"
+expect_text stdout.txt "324 rows in 81 cases"
 expect_exit 2 "$sweep" --set backends=cpu_opemmp
 expect_text stderr.txt "did you mean \`cpu_openmp\`"
 [[ ! -e reports ]] || fail "a run that never started left a folder"

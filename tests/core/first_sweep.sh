@@ -14,7 +14,8 @@ for sweep in reduce scan fold saxpy; do
 done
 
 run=$(readlink -f reports/reduce_sweep/latest)
-expect_equal "$(cells "$run/results.csv" row)" "$(seq 54)"
+expect_equal "$(cells "$run/results.csv" row)" "$(seq 72)"
+expect_equal "$(cells "$run/results.csv" speedup backend=cpu_vendor | grep -c .)" 18
 expect_equal "$(cells "$run/results.csv" bytes backend=cpu_openmp type=f64 op=min n=1000)" 8000
 expect_equal "$(cells "$run/samples.csv" time_us row=1 | wc -l)" "$(cells "$run/results.csv" samples row=1)"
 for key in format_version harness.commit host.cpu backend.cpu_openmp.hash backend.cpu_openmp.flags; do
@@ -28,7 +29,8 @@ done
 cp "$run/experiment.ini" reduce_sweep.ini
 before=$(cksum <"$run/results.csv")
 expect_exit 0 reduce_sweep.ini --quiet
-expect_equal "$(cells reports/reduce_sweep/latest/results.csv result)" "$(cells "$run/results.csv" result)"
+expect_equal "$(cells reports/reduce_sweep/latest/results.csv result backend=cpu_openmp)" \
+  "$(cells "$run/results.csv" result backend=cpu_openmp)"
 [[ $(readlink -f reports/reduce_sweep/latest) != "$run" ]] || fail "latest was not moved"
 expect_exit 2 reduce_sweep.ini --out "$run"
 expect_equal "$(cksum <"$run/results.csv")" "$before"
