@@ -28,29 +28,50 @@ if(NOT nvcc_banner MATCHES "release ([0-9.]+)" OR CMAKE_MATCH_1 VERSION_LESS 12.
   return()
 endif()
 
-# harness_cuda_architectures(OUT): this machine's cards, as far as nvcc knows them. With none, machine
-# code for Hopper and PTX for every other card from Turing on.
-function(harness_cuda_architectures out)
+execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE nvcc_architectures)
+string(REGEX MATCHALL "[0-9]+" nvcc_architectures "${nvcc_architectures}")
+
+# harness_cuda_common_cards(OUT): machine code for each common card that nvcc knows. PTX of the oldest
+# and the newest serves all other cards.
+function(harness_cuda_common_cards out)
+  set(cards 75)
+  foreach(card 80 86 89 90 100 103 120)
+    if(card IN_LIST nvcc_architectures)
+      list(APPEND cards ${card}-real)
+      set(newest ${card})
+    endif()
+  endforeach()
+  set(${out} ${cards} ${newest}-virtual PARENT_SCOPE)
+endfunction()
+
+# harness_cuda_local_cards(OUT): this machine's cards, or nothing if nvcc does not know them all.
+function(harness_cuda_local_cards out)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE cards ERROR_QUIET TIMEOUT 20)
-  execute_process(COMMAND "${nvcc}" --list-gpu-arch OUTPUT_VARIABLE known)
   string(REPLACE "." "" cards "${cards}")
   string(REGEX MATCHALL "[0-9]+" cards "${cards}")
   list(REMOVE_DUPLICATES cards)
   foreach(card IN LISTS cards)
-    if(card LESS 75 OR NOT known MATCHES "compute_${card}\n")
+    if(card LESS 75 OR NOT card IN_LIST nvcc_architectures)
       set(cards "")
     endif()
   endforeach()
-  if(NOT cards)
-    set(cards 75-virtual 90)
-  endif()
   set(${out} "${cards}" PARENT_SCOPE)
 endfunction()
 
+option(HARNESS_COMMON_CARDS "Build CUDA machine code for every common card; several times slower" OFF)
 if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  harness_cuda_architectures(architectures)
+  harness_cuda_local_cards(architectures)
+  if(NOT architectures)
+    set(architectures 75-virtual 90)
+  endif()
   set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures" FORCE)
+endif()
+if(HARNESS_COMMON_CARDS)
+  harness_cuda_common_cards(CMAKE_CUDA_ARCHITECTURES)
+elseif(CMAKE_CUDA_ARCHITECTURES STREQUAL "75-virtual;90")
+  message(STATUS "The CUDA code is tuned for Hopper only. To measure on other cards, name them in "
+                 "CMAKE_CUDA_ARCHITECTURES or set -DHARNESS_COMMON_CARDS=ON.")
 endif()
 
 # With the runtime linked in, a plugin loads on a machine that has no driver and can say so.

@@ -98,6 +98,7 @@ static const char *flags_of(struct draft *draft, const struct entrant *entrant, 
         {memchr(entrant->throttled, true, entrant->sample_count) != NULL, "throttled"},
         {!confident, "few_rounds"},
         {entrant->sequential, "sequential"},
+        {entrant->opened->runs_older_code, "older_ptx"},
     };
     char text[96] = "", *end = text;
     for (size_t i = 0; i < COUNT_OF(flags); i++)

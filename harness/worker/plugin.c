@@ -96,6 +96,7 @@ bool plugin_open(struct plugin *plugin, int device, struct opened *opened)
 
     opened->device = *found;
     opened->measures_ceilings = table->copy && table->read;
+    opened->runs_older_code = table->runs_older_code && table->runs_older_code(context);
     if (table->facts)
         table->facts(context, add_fact, opened);
     return true;

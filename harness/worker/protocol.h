@@ -83,7 +83,7 @@ enum { MAX_FACTS = 32 };
 
 struct opened {
     harness_device device;
-    bool measures_ceilings;
+    bool measures_ceilings, runs_older_code;
     unsigned fact_count;
     struct {
         char key[NAME_BYTES], value[512];

@@ -163,6 +163,7 @@ harness_backend backend(const char *name, const char *help)
     table.copy = bandwidth_copy;
     table.read = bandwidth_read;
     table.throttled = facts_throttled;
+    table.runs_older_code = facts_runs_older_code;
     table.renew = device_renew;
     return table;
 }

@@ -52,6 +52,17 @@ struct Reporter {
     }
 };
 
+__global__ void empty_kernel() {}
+
+/* The compute capability that the code on this card was compiled for, as 90 for 9.0. CUB chooses
+ * its tuning by this number, and finds it in the same way. */
+int ptx_version()
+{
+    cudaFuncAttributes attributes = {};
+    cudaFuncGetAttributes(&attributes, empty_kernel);
+    return attributes.ptxVersion;
+}
+
 void report_software(const harness_context *context, const Reporter &report)
 {
     report("compiler", "nvcc %d.%d.%d", __CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__,
@@ -59,6 +70,7 @@ void report_software(const harness_context *context, const Reporter &report)
 #ifdef HARNESS_CUDA_FLAGS
     report.emit(report.sink, "flags", HARNESS_CUDA_FLAGS);
 #endif
+    report("compiled_for", "%d.%d", ptx_version() / 10, ptx_version() % 10);
     int driver = 0;
     cudaDriverGetVersion(&driver);
     char release[80];
@@ -93,6 +105,11 @@ void facts_report(harness_context *context, harness_fact_fn *emit, void *sink)
 {
     report_software(context, {emit, sink});
     report_hardware(context, {emit, sink});
+}
+
+int32_t facts_runs_older_code(harness_context *context)
+{
+    return ptx_version() < 10 * properties(context).major + properties(context).minor;
 }
 
 int32_t facts_throttled(harness_context *context)

@@ -62,6 +62,7 @@ harness_status bandwidth_evict(harness_context *context, const harness_task *tas
 /* facts.cu */
 void facts_report(harness_context *context, harness_fact_fn *emit, void *sink);
 int32_t facts_throttled(harness_context *context);
+int32_t facts_runs_older_code(harness_context *context);
 
 } // namespace harness_cuda
 

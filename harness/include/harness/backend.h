@@ -287,6 +287,10 @@ typedef struct harness_backend {
     /* The harness_feature bits of the tasks that this backend understands. `supports` may still
      * decline any of them. Default: none. */
     uint32_t features;
+
+    /* 1 if the plugin's device code was compiled for an older device than the open one, and so may
+     * be tuned for that one. Its rows are flagged `older_ptx`. Asked once, after `open`. */
+    int32_t (*runs_older_code)(harness_context *context);
 } harness_backend;
 
 /* The plugin's one export. It returns a static table, and touches no device. */

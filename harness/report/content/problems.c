@@ -128,6 +128,7 @@ struct item *content_census(struct document *document, const struct study *study
     } flags[] = {
         {"noisy", "did not reach the precision asked for"},
         {"few_rounds", "had too few rounds for a 95% interval"},
+        {"older_ptx", "ran code that was compiled for an older GPU"},
         {"throttled", "met a throttled device"},
         {"sequential", "could not take turns, for want of memory"},
     };

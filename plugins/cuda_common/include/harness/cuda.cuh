@@ -23,9 +23,9 @@ namespace harness_cuda
 {
 
 /* A table with the device's slots filled in: open and close, facts, memory, sync, the timer, evict,
- * copy, read, throttled and renew. `params` lists device_param alone. Add the primitives, and
- * whichever of supports, prepare, finish, variants, params and run_to_host you need. `open` takes
- * `state`. */
+ * copy, read, throttled, renew and runs_older_code. `params` lists device_param alone. Add the
+ * primitives, and whichever of supports, prepare, finish, variants, params and run_to_host you
+ * need. `open` takes `state`. */
 harness_backend backend(const char *name, const char *help);
 
 /* The row to keep in a `params` table of your own. */
