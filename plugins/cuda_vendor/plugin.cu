@@ -152,5 +152,6 @@ const harness_backend *harness_backend_v1(void)
     table.facts = vendor::facts;
     table.prepare = vendor::prepare;
     table.run_to_host = vendor::run_to_host;
+    table.features = HARNESS_FEATURE_U8;
     return &table;
 }

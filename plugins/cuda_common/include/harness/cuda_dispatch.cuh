@@ -27,14 +27,15 @@ struct Ops {
 
 using FloatTypes = Types<HARNESS_F32, HARNESS_F64, HARNESS_F16, HARNESS_BF16>;
 using AllTypes = Types<HARNESS_F32, HARNESS_F64, HARNESS_F16, HARNESS_BF16, HARNESS_I8, HARNESS_I32,
-                       HARNESS_I64, HARNESS_U32, HARNESS_U64>;
+                       HARNESS_I64, HARNESS_U32, HARNESS_U64, HARNESS_U8>;
 using CommutativeOps = Ops<HARNESS_SUM, HARNESS_MIN, HARNESS_MAX>;
 using AllOps = Ops<HARNESS_SUM, HARNESS_MIN, HARNESS_MAX, HARNESS_AFFINE>;
 
 /* The C++ type of one element. The list is in harness_type's order. */
 template <harness_type Type>
-using Element = std::tuple_element_t<Type, std::tuple<float, double, __half, __nv_bfloat16, int8_t,
-                                                      int32_t, int64_t, uint32_t, uint64_t>>;
+using Element =
+    std::tuple_element_t<Type, std::tuple<float, double, __half, __nv_bfloat16, int8_t, int32_t,
+                                          int64_t, uint32_t, uint64_t, uint8_t>>;
 
 /* What elements of type T are combined in: float for the two 16-bit types, else T. */
 template <class T>
