@@ -1,5 +1,5 @@
 set(HARNESS_CCCL_DIR "" CACHE PATH
-    "Build cuda_vendor with the CUB and Thrust under this prefix or checkout, not the toolkit's")
+    "Build cuda_vendor with the CUB and Thrust in this prefix, checkout or pip folder, not the toolkit's")
 
 if(HARNESS_CUDA_ABSENT)
   harness_omit_plugin(cuda_vendor "${HARNESS_CUDA_ABSENT}")
@@ -11,16 +11,20 @@ if(NOT HARNESS_CCCL_DIR AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13.0)
   return()
 endif()
 
-harness_add_plugin(cuda_vendor scan.cu affine.cu reduce.cu atomic.cu saxpy.cu cublas.cu plugin.cu)
+harness_add_plugin(cuda_vendor scan.cu affine.cu reduce.cu determinism.cu saxpy.cu cublas.cu plugin.cu)
 target_link_libraries(cuda_vendor PRIVATE harness_cuda ${CMAKE_DL_LIBS})
 # Profiler ranges would add to the time of every call.
 target_compile_definitions(cuda_vendor PRIVATE CCCL_DISABLE_NVTX)
 
 if(HARNESS_CCCL_DIR)
-  find_package(CCCL 3.0 CONFIG REQUIRED NO_DEFAULT_PATH PATHS "${HARNESS_CCCL_DIR}")
-  target_link_libraries(cuda_vendor PRIVATE CCCL::CUB CCCL::Thrust)
-  # Left in the cache, this would outlive a change to HARNESS_CCCL_DIR.
-  unset(CCCL_DIR CACHE)
+  # By header, since the CMake files in NVIDIA's Python package cannot find their own headers.
+  foreach(header cub/version.cuh thrust/version.h cuda/std/version)
+    unset(folder)
+    find_path(folder ${header} REQUIRED NO_CACHE NO_DEFAULT_PATH PATHS "${HARNESS_CCCL_DIR}"
+              PATH_SUFFIXES nvidia/cu13/include/cccl include/cccl include cub thrust
+                            libcudacxx/include)
+    target_include_directories(cuda_vendor PRIVATE "${folder}")
+  endforeach()
 endif()
 
 # cuBLAS takes long to load, so it is not linked: the variant opens it when first prepared.

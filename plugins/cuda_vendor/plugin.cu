@@ -1,8 +1,6 @@
 /* NVIDIA's own libraries as a backend: what each one offers, and which call does a task. */
-#include "atomic.cuh"
 #include "vendor.cuh"
 
-#include <cub/version.cuh>
 #include <thrust/version.h>
 
 namespace vendor
@@ -10,13 +8,14 @@ namespace vendor
 namespace
 {
 
-enum Variant { CUB, THRUST, CUBLAS, CUB_ATOMIC };
+enum Variant { CUB, THRUST, CUBLAS, CUB_ATOMIC, CUB_RUN_TO_RUN };
 
 const harness_variant variants[] = {
     {"cub", "CUB's DeviceReduce, DeviceScan and DeviceTransform"},
     {"thrust", "Thrust's reduce, scans and transform, with preallocated scratch"},
     {"cublas", "cuBLAS's axpy"},
     {"cub_atomic", "CUB's sum by atomic additions, in no fixed order; needs CCCL 3.2"},
+    {"cub_run_to_run", "CUB's floating scan with the same bits on every run; needs CCCL 3.5"},
     {},
 };
 
@@ -24,6 +23,8 @@ harness_status supports(harness_context *context, const harness_task *task)
 {
     if (task->variant == CUB_ATOMIC)
         return atomic_supports(context, task);
+    if (task->variant == CUB_RUN_TO_RUN)
+        return run_to_run_supports(context, task);
     if (task->variant == CUBLAS && task->primitive != HARNESS_SAXPY)
         return harness_fail(context, HARNESS_UNSUPPORTED,
                             "cuBLAS has axpy, but no reduce, scan or fold");
@@ -70,6 +71,8 @@ harness_status run(harness_context *context, const harness_task *task)
         return thrust_function(task)(context, task);
     case CUBLAS:
         return cublas_saxpy(context, task);
+    case CUB_RUN_TO_RUN:
+        return run_to_run_scan(context, task);
     default:
         return atomic_sum(context, task);
     }

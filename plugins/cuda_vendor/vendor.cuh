@@ -2,8 +2,13 @@
 #ifndef CUDA_VENDOR_VENDOR_CUH
 #define CUDA_VENDOR_VENDOR_CUH
 
+#include <cub/version.cuh>
 #include <harness/cuda.cuh>
 #include <harness/cuda_dispatch.cuh>
+
+#if CUB_VERSION < 300000
+#error "cuda_vendor needs CCCL 3.0 or later"
+#endif
 
 namespace vendor
 {
@@ -21,6 +26,16 @@ harness_status cub_reduce(harness_context *context, const harness_task *task, St
 harness_status cub_scan(harness_context *context, const harness_task *task, Storage &storage);
 harness_status cub_affine(harness_context *context, const harness_task *task, Storage &storage);
 harness_status cub_saxpy(harness_context *context, const harness_task *task, Storage &storage);
+
+/* The answer of `supports` for a call that this build's CCCL lacks. */
+inline harness_status needs_cccl(harness_context *context, const char *version)
+{
+    return harness_fail(context, HARNESS_UNSUPPORTED,
+                        "this needs CCCL %s or later: build with -DHARNESS_CCCL_DIR", version);
+}
+
+harness_primitive_fn atomic_supports, atomic_sum;
+harness_primitive_fn run_to_run_supports, run_to_run_scan;
 
 using ThrustTypes = Types<HARNESS_F32, HARNESS_F64, HARNESS_I32, HARNESS_I64>;
 extern const bool thrust_reduce_synchronises;
