@@ -72,12 +72,12 @@ static void generate_block(const struct generator *generator, uint64_t first, si
         make_reals(&generator->domain, bits, count, reals);
         for (size_t i = 0; generator->draws_factors && i < count; i += 2)
             reals[i] = real_factor(bits[i]);
-        element_store_reals(generator->type, values, count, reals);
+        element_types[generator->type].store(values, reals, count);
     } else {
         /* Each even factor would shift a bit of everything before it out of the result. */
         for (size_t i = 0; generator->draws_factors && i < count; i += 2)
             bits[i] |= 1;
-        element_store_integers(generator->type, values, count, (const int64_t *)bits);
+        element_types[generator->type].store(values, bits, count);
     }
 }
 

@@ -110,7 +110,7 @@ static enum number_status store_integer(harness_type type, const struct decimal 
     if (magnitude > limit)
         return NUMBER_TOO_LARGE;
     const int64_t integer = (int64_t)(negative ? 0 - magnitude : magnitude);
-    element_store_integers(type, element, 1, &integer);
+    element_types[type].store(element, &integer, 1);
     return NUMBER_OK;
 }
 
@@ -222,7 +222,7 @@ __attribute__((flatten)) enum number_status number_parse(harness_type type, stru
     if (!element_is_float(type))
         return NUMBER_FRACTION;
     real = copysign(real, 0.5 - negative);
-    element_store_reals(type, element, 1, &real);
+    element_types[type].store(element, &real, 1);
     return NUMBER_OK;
 }
 

@@ -4,130 +4,86 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
-const struct element_type element_types[ELEMENT_TYPE_COUNT] = {
-    [HARNESS_F32] = {"f32", "float", 4, ELEMENT_FLOAT, 24, 128, HARNESS_F32},
-    [HARNESS_F64] = {"f64", "double", 8, ELEMENT_FLOAT, 53, 1024, HARNESS_F64},
-    [HARNESS_F16] = {"f16", "half", 2, ELEMENT_FLOAT, 11, 16, HARNESS_F32},
-    [HARNESS_BF16] = {"bf16", "", 2, ELEMENT_FLOAT, 8, 128, HARNESS_F32},
-    [HARNESS_I8] = {"i8", "", 1, ELEMENT_SIGNED, 0, 0, HARNESS_I8},
-    [HARNESS_I32] = {"i32", "int", 4, ELEMENT_SIGNED, 0, 0, HARNESS_I32},
-    [HARNESS_I64] = {"i64", "", 8, ELEMENT_SIGNED, 0, 0, HARNESS_I64},
-    [HARNESS_U32] = {"u32", "", 4, ELEMENT_UNSIGNED, 0, 0, HARNESS_U32},
-    [HARNESS_U64] = {"u64", "", 8, ELEMENT_UNSIGNED, 0, 0, HARNESS_U64},
-};
+/* One row for each type. Floats: name, alias, the C type in memory, its conversions to and from
+ * double, precision_bits, max_exponent, accumulator. Integers: name, alias, C type, feature. */
+#define ELEMENT_TYPES(FLOAT, INTEGER)                                                              \
+    FLOAT(F32, "f32", "float", float, (double), (float), 24, 128, F32)                             \
+    FLOAT(F64, "f64", "double", double, (double), (double), 53, 1024, F64)                         \
+    FLOAT(F16, "f16", "half", uint16_t, FROM_F16, TO_F16, 11, 16, F32)                             \
+    FLOAT(BF16, "bf16", "", uint16_t, FROM_BF16, TO_BF16, 8, 128, F32)                             \
+    INTEGER(I8, "i8", "", int8_t, 0)                                                               \
+    INTEGER(I32, "i32", "int", int32_t, 0)                                                         \
+    INTEGER(I64, "i64", "", int64_t, 0)                                                            \
+    INTEGER(U32, "u32", "", uint32_t, 0)                                                           \
+    INTEGER(U64, "u64", "", uint64_t, 0)
 
-/* One loop per type, with the choice outside it, so that each is vectorised. */
-#define FOR_EACH(index, count) for (size_t index = 0; (index) < (count); (index)++)
+#define FROM_F16(bits) half_to_double(HALF_F16, bits)
+#define FROM_BF16(bits) half_to_double(HALF_BF16, bits)
+#define TO_F16(real) half_from_double(HALF_F16, real)
+#define TO_BF16(real) half_from_double(HALF_BF16, real)
 
-void element_load_reals(harness_type type, const void *array, size_t count, double *reals)
-{
-    if (type == HARNESS_F64)
-        memcpy(reals, array, count * sizeof *reals);
-    else if (type == HARNESS_F32)
-        FOR_EACH (i, count)
-            reals[i] = ((const float *)array)[i];
-    else if (type == HARNESS_F16)
-        FOR_EACH (i, count)
-            reals[i] = half_to_double(HALF_F16, ((const uint16_t *)array)[i]);
-    else
-        FOR_EACH (i, count)
-            reals[i] = half_to_double(HALF_BF16, ((const uint16_t *)array)[i]);
-}
-
-void element_store_reals(harness_type type, void *array, size_t count, const double *reals)
-{
-    if (type == HARNESS_F64)
-        memcpy(array, reals, count * sizeof *reals);
-    else if (type == HARNESS_F32)
-        FOR_EACH (i, count)
-            ((float *)array)[i] = (float)reals[i];
-    else if (type == HARNESS_F16)
-        FOR_EACH (i, count)
-            ((uint16_t *)array)[i] = half_from_double(HALF_F16, reals[i]);
-    else
-        FOR_EACH (i, count)
-            ((uint16_t *)array)[i] = half_from_double(HALF_BF16, reals[i]);
-}
-
-void element_load_integers(harness_type type, const void *array, size_t count, int64_t *integers)
-{
-    if (type == HARNESS_I8)
-        FOR_EACH (i, count)
-            integers[i] = (int64_t)((const int8_t *)array)[i];
-    else if (type == HARNESS_I32)
-        FOR_EACH (i, count)
-            integers[i] = ((const int32_t *)array)[i];
-    else if (type == HARNESS_U32)
-        FOR_EACH (i, count)
-            integers[i] = ((const uint32_t *)array)[i];
-    else
-        memcpy(integers, array, count * sizeof *integers);
-}
-
-static void store_integers_as_reals(harness_type type, char *array, size_t count,
-                                    const int64_t *integers)
-{
-    enum { RUN = 256 };
-    for (size_t done = 0; done < count; done += RUN) {
-        double reals[RUN];
-        const size_t run = MIN(RUN, count - done);
-        FOR_EACH (i, run)
-            reals[i] = (double)integers[done + i];
-        element_store_reals(type, array + done * element_types[type].bytes, run, reals);
+/* NOLINTBEGIN(bugprone-macro-parentheses,bugprone-signed-char-misuse) */
+#define CONVERTER(name, from_type, to_type, convert)                                               \
+    static void name(void *restrict to, const void *restrict from, size_t count)                   \
+    {                                                                                              \
+        for (size_t i = 0; i < count; i++)                                                         \
+            ((to_type *)to)[i] = convert(((const from_type *)from)[i]);                            \
     }
-}
+#define FLOAT_CONVERTERS(type, name, alias, c_type, load, store, ...)                              \
+    CONVERTER(load_##type, c_type, double, load) CONVERTER(store_##type, double, c_type, store)
+#define INTEGER_CONVERTERS(type, name, alias, c_type, ...)                                         \
+    CONVERTER(load_##type, c_type, int64_t, (int64_t))                                             \
+    CONVERTER(store_##type, int64_t, c_type, (c_type))
+ELEMENT_TYPES(FLOAT_CONVERTERS, INTEGER_CONVERTERS)
 
-void element_store_integers(harness_type type, void *array, size_t count, const int64_t *integers)
-{
-    if (element_is_float(type))
-        store_integers_as_reals(type, array, count, integers);
-    else if (element_types[type].bytes == 1)
-        FOR_EACH (i, count)
-            ((uint8_t *)array)[i] = (uint8_t)integers[i];
-    else if (element_types[type].bytes == 4)
-        FOR_EACH (i, count)
-            ((uint32_t *)array)[i] = (uint32_t)integers[i];
-    else
-        memcpy(array, integers, count * sizeof *integers);
-}
-
-static enum half_format half_format_of(harness_type type)
-{
-    return (enum half_format)(element_types[type].precision_bits - 1);
-}
+#define ROW(type, name, alias, c_type, ...)                                                        \
+    [HARNESS_##type] = {name, alias, load_##type, store_##type, sizeof(c_type), __VA_ARGS__},
+#define FLOAT_ROW(type, name, alias, c_type, load, store, bits, exponent, accumulator)             \
+    ROW(type, name, alias, c_type, ELEMENT_FLOAT, bits, exponent, HARNESS_##accumulator, 0)
+#define INTEGER_ROW(type, name, alias, c_type, feature)                                            \
+    ROW(type, name, alias, c_type, (c_type)-1 > 0 ? ELEMENT_UNSIGNED : ELEMENT_SIGNED, 0, 0,       \
+        HARNESS_##type, feature)
+const struct element_type element_types[] = {ELEMENT_TYPES(FLOAT_ROW, INTEGER_ROW)};
+/* NOLINTEND(bugprone-macro-parentheses,bugprone-signed-char-misuse) */
 
 harness_value element_load(harness_type type, const void *array, uint64_t index)
 {
-    const unsigned bytes = element_types[type].bytes;
+    const struct element_type *info = &element_types[type];
     harness_value value = {.u64 = 0};
-    memcpy(&value, (const char *)array + index * bytes, bytes);
-    if (element_types[type].accumulator != type)
-        value.f32 = (float)half_to_double(half_format_of(type), (uint16_t)value.u32);
+    memcpy(&value, (const char *)array + index * info->bytes, info->bytes);
+    if (info->accumulator != type) {
+        double real;
+        info->load(&real, (const char *)array + index * info->bytes, 1);
+        value.f32 = (float)real;
+    }
     return value;
 }
 
 void element_store(harness_type type, void *array, uint64_t index, harness_value value)
 {
-    const unsigned bytes = element_types[type].bytes;
-    if (element_types[type].accumulator != type)
-        value.u32 = half_from_double(half_format_of(type), value.f32);
-    memcpy((char *)array + index * bytes, &value, bytes);
+    const struct element_type *info = &element_types[type];
+    char *element = (char *)array + index * info->bytes;
+    if (info->accumulator == type)
+        memcpy(element, &value, info->bytes);
+    else
+        info->store(element, &(double){value.f32}, 1);
 }
 
 harness_value element_from_real(harness_type type, double real)
 {
-    harness_value stored;
-    element_store_reals(type, &stored, 1, &real);
-    return element_load(type, &stored, 0);
+    harness_value value;
+    element_types[type].store(&value, &real, 1);
+    return element_load(type, &value, 0);
 }
 
 harness_value element_from_integer(harness_type type, int64_t integer)
 {
-    harness_value stored;
-    element_store_integers(type, &stored, 1, &integer);
-    return element_load(type, &stored, 0);
+    if (element_is_float(type))
+        return element_from_real(type, (double)integer);
+    harness_value value = {.u64 = 0};
+    element_types[type].store(&value, &integer, 1);
+    return value;
 }
 
 double element_to_real(harness_type type, harness_value value)
@@ -138,7 +94,7 @@ double element_to_real(harness_type type, harness_value value)
 int64_t element_to_integer(harness_type type, harness_value value)
 {
     int64_t integer;
-    element_load_integers(type, &value, 1, &integer);
+    element_types[type].load(&integer, &value, 1);
     return integer;
 }
 

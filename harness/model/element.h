@@ -9,14 +9,20 @@
 
 enum element_kind { ELEMENT_FLOAT, ELEMENT_SIGNED, ELEMENT_UNSIGNED };
 
+typedef void element_convert_fn(void *restrict to, const void *restrict from, size_t count);
+
 struct element_type {
     const char *name;
     const char *alias; /* the C name that experiments may use instead, or "" */
+    /* Convert an array to and from doubles, for a float type, or int64_t, for an integer type.
+     * Storing rounds to nearest even, or wraps. */
+    element_convert_fn *load, *store;
     unsigned bytes;
     enum element_kind kind;
     int precision_bits;       /* floats: the significand, hidden bit included */
     int max_exponent;         /* floats: finite values are below 2^max_exponent */
     harness_type accumulator; /* what sums are kept in, and what a harness_value holds */
+    uint32_t feature;         /* that a backend must name to be given this type, or 0 */
 };
 
 enum { ELEMENT_TYPE_COUNT = HARNESS_U64 + 1 };
@@ -31,14 +37,7 @@ static inline bool element_is_float(harness_type type)
 harness_value element_load(harness_type type, const void *array, uint64_t index);
 void element_store(harness_type type, void *array, uint64_t index, harness_value value);
 
-/* Runs of elements, as doubles for float types and as 64-bit two's complement for integer types.
- * Storing rounds to nearest even, or wraps. Integers may be stored to a float type too. */
-void element_load_reals(harness_type type, const void *array, size_t count, double *reals);
-void element_store_reals(harness_type type, void *array, size_t count, const double *reals);
-void element_load_integers(harness_type type, const void *array, size_t count, int64_t *integers);
-void element_store_integers(harness_type type, void *array, size_t count, const int64_t *integers);
-
-/* The same conversions for one value. */
+/* The conversions of `load` and `store`, for one value. An integer may go to a float type too. */
 harness_value element_from_real(harness_type type, double real);
 harness_value element_from_integer(harness_type type, int64_t integer);
 double element_to_real(harness_type type, harness_value value);

@@ -141,26 +141,24 @@ static void make_ramp(const struct probe *probe, uint64_t first, size_t count, i
 
 static void store_patterns(unsigned bytes, void *values, size_t count, const int64_t *patterns)
 {
+    const harness_type same_size = bytes == 1 ? HARNESS_I8 : bytes == 4 ? HARNESS_U32 : HARNESS_U64;
     if (bytes == 2)
         for (size_t i = 0; i < count; i++)
             memcpy((char *)values + 2 * i, &(uint16_t){(uint16_t)patterns[i]}, 2);
     else
-        element_store_integers(bytes == 1   ? HARNESS_I8
-                               : bytes == 4 ? HARNESS_U32
-                                            : HARNESS_U64,
-                               values, count, patterns);
+        element_types[same_size].store(values, patterns, count);
 }
 
 static void store_terms(harness_type type, void *values, size_t count, const int64_t *terms)
 {
     if (!element_is_float(type)) {
-        element_store_integers(type, values, count, terms);
+        element_types[type].store(values, terms, count);
         return;
     }
     double reals[RUN];
     for (size_t i = 0; i < count; i++)
         reals[i] = UNIT * (double)terms[i];
-    element_store_reals(type, values, count, reals);
+    element_types[type].store(values, reals, count);
 }
 
 static void fill_share(void *argument, uint64_t begin, uint64_t end)

@@ -9,14 +9,14 @@
 static uint16_t narrowed(harness_type type, double real)
 {
     uint16_t bits;
-    element_store_reals(type, &bits, 1, &real);
+    element_types[type].store(&bits, &real, 1);
     return bits;
 }
 
 static double widened(harness_type type, uint16_t bits)
 {
     double real;
-    element_load_reals(type, &bits, 1, &real);
+    element_types[type].load(&real, &bits, 1);
     return real;
 }
 

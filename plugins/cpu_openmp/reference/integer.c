@@ -35,7 +35,7 @@ static struct state walk(struct job job, const struct block *block, struct state
 {
     const size_t width = job_values_per_element(&job);
     uint64_t x[2 * BLOCK];
-    element_load_integers(job.type, block->x, block->count * width, (int64_t *)x);
+    element_types[job.type].load(x, block->x, block->count * width);
     prefixes[0] = state.value;
     for (size_t i = 0; i < block->count; i++) {
         state.value = step(&job, state.value, x[i * width], x[i * width + width - 1]);
@@ -69,7 +69,7 @@ static void compare(harness_type type, const uint64_t *answers, const void *outp
                     size_t count, struct verdict *verdict)
 {
     uint64_t expected[BLOCK];
-    element_store_integers(type, expected, count, (const int64_t *)answers);
+    element_types[type].store(expected, answers, count);
     if (memcmp(expected, output, count * element_types[type].bytes) == 0)
         return;
     size_t i = 0;

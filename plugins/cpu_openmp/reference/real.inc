@@ -73,9 +73,9 @@ static bool summarise(struct solution *solution, const struct block *block)
     const size_t values = block->count * job_values_per_element(job);
     struct state *state = &states_of(solution)[block->number + 1];
     double x[2 * BLOCK];
-    element_load_reals(job->type, block->x, block->y ? block->count : values, x);
+    element_types[job->type].load(x, block->x, block->y ? block->count : values);
     if (block->y)
-        element_load_reals(job->type, block->y, block->count, x + block->count);
+        element_types[job->type].load(x + block->count, block->y, block->count);
     else if (job->op == HARNESS_SUM)
         *state = summarise_sum(x, block->count);
     else if (job->op == HARNESS_AFFINE)
@@ -121,7 +121,7 @@ static void bound(struct solution *solution, const struct block *block)
     struct state *states = &states_of(solution)[block->number];
     struct state state = {.value = states[0].value, .magnitude = states[0].magnitude};
     double pairs[2 * BLOCK];
-    element_load_reals(solution->job.type, block->x, 2 * block->count, pairs);
+    element_types[solution->job.type].load(pairs, block->x, 2 * block->count);
     for (size_t i = 0; i < block->count; i++)
         affine_step(&state, pairs[2 * i], pairs[2 * i + 1]);
     states[1].squares = state.squares;
@@ -146,7 +146,7 @@ static void judge_saxpy(const struct job *job, const struct rules *rules, const 
 {
     const wide alpha = element_to_real(job->type, job->alpha);
     double y[BLOCK];
-    element_load_reals(job->type, block->y, block->count, y);
+    element_types[job->type].load(y, block->y, block->count);
     for (size_t i = block->judged_from; i < block->count; i++)
         compare(rules, saxpy_bounds(rules, fabs(alpha * x[i]) + fabs(y[i])), block->first + i,
                 alpha * x[i] + y[i], got[i], verdict);
@@ -159,9 +159,9 @@ static void judge_block(const struct solution *solution, const struct block *blo
     const struct rules rules = rules_for(solution);
     const struct state *states = &states_of(solution)[block->number];
     double x[2 * BLOCK], got[BLOCK];
-    element_load_reals(job.type, block->x, block->count * (rules.affine ? 2 : 1), x);
-    element_load_reals(job.type, block->output, block->count - block->judged_from,
-                       got + block->judged_from);
+    element_types[job.type].load(x, block->x, block->count * (rules.affine ? 2 : 1));
+    element_types[job.type].load(got + block->judged_from, block->output,
+                                 block->count - block->judged_from);
 
     if (job.primitive == HARNESS_SAXPY) {
         judge_saxpy(&job, &rules, block, x, got, verdict);
@@ -196,7 +196,7 @@ static void judge_scalar(const struct solution *solution, const void *output,
     const struct rules rules = rules_for(solution);
     const struct state *last = &states_of(solution)[solution->block_count];
     double got;
-    element_load_reals(rules.type, output, 1, &got);
+    element_types[rules.type].load(&got, output, 1);
     compare(&rules,
             rules.affine ? affine_bounds(&rules, last) : sum_bounds(&rules, last, solution->job.n),
             0, last->value, got, verdict);
