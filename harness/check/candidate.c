@@ -48,10 +48,9 @@ static bool supports_some_size(struct candidate *candidate, struct job job)
 
 void candidate_ask_claims(struct candidate *candidate, const struct job *family)
 {
-    const struct primitive *primitive = &primitives[family->primitive];
-    for (unsigned form = 0; form < (primitive->has_scan_kind ? FORM_COUNT : 1); form++) {
+    for (unsigned form = 0; form < (job_has(family, FIELD_SCAN) ? FORM_COUNT : 1); form++) {
         struct job job = trial_job_in_form(family, form);
-        if (primitive->has_alpha)
+        if (job_has(family, FIELD_ALPHA))
             job.alpha = element_from_real(element_types[job.type].accumulator, 2.5);
         else
             job.init = element_identity(job.type, job.op);

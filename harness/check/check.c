@@ -40,9 +40,8 @@ static void list_families(struct check *check)
         const struct job family = {i / ELEMENT_TYPE_COUNT / OP_COUNT,
                                    i / ELEMENT_TYPE_COUNT % OP_COUNT,
                                    .type = i % ELEMENT_TYPE_COUNT};
-        const bool op_wanted = primitives[family.primitive].has_op
-                                   ? is_wanted(only->ops, family.op)
-                                   : family.op == HARNESS_SUM && !only->ops;
+        const bool op_wanted = job_has(&family, FIELD_OP) ? is_wanted(only->ops, family.op)
+                                                          : family.op == HARNESS_SUM && !only->ops;
         if (op_wanted && is_wanted(only->primitives, family.primitive) &&
             is_wanted(only->types, family.type) && !job_why_meaningless(&family))
             check->families[check->family_count++] = family;

@@ -47,23 +47,10 @@ static void put_variant(FILE *stream, const char *indent, const struct candidate
 
 static void put_job(FILE *stream, const char *indent, const struct job *job)
 {
-    const struct primitive *primitive = &primitives[job->primitive];
-    put(stream, indent, "primitive", "%s", primitive->name);
-    if (primitive->has_op)
-        put(stream, indent, "op", "%s", op_names[job->op]);
-    put(stream, indent, "type", "%s", element_types[job->type].name);
-    put(stream, indent, "size", "%" PRIu64, job->n);
-    if (primitive->has_scan_kind) {
-        put(stream, indent, "scan", "%s", scan_kind_names[job->inclusive]);
-        put(stream, indent, "in_place", "%s", no_yes_names[job->in_place]);
-    }
-    if (primitive->has_init)
-        put(stream, indent, "init", "%s", element_format(job->type, job->init).text);
-    if (primitive->has_alpha)
-        put(stream, indent, "alpha", "%s",
-            element_format(element_types[job->type].accumulator, job->alpha).text);
-    if (job->offset)
-        put(stream, indent, "offset", "%" PRIu64, job->offset);
+    for (int field = 0; field < FIELD_COUNT; field++)
+        if (job_has(job, field))
+            put(stream, indent, field == FIELD_SIZE ? "size" : job_fields[field].column, "%s",
+                job_field_text(job, field).text);
 }
 
 static void put_experiment(FILE *stream, const char *indent, const struct experiment *experiment)

@@ -37,7 +37,7 @@ static harness_value draw_init(const struct suite *suite)
 {
     const struct job *job = &suite->family;
     const uint64_t bits = draw(suite, 1);
-    if (!primitives[job->primitive].has_init || seeks_extreme(job) || suite->count % 5 % 2)
+    if (!job_has(job, FIELD_INIT) || seeks_extreme(job) || suite->count % 5 % 2)
         return element_identity(job->type, job->op);
     if (element_is_float(job->type))
         return element_from_integer(job->type, (int64_t)(bits % 16 | 1) - 8);
@@ -54,11 +54,11 @@ static struct trial *add(struct suite *suite, uint64_t n)
                           .seed = 1 + draw(suite, 2) % 1000000, .probes = true, .plants = 2};
     struct job *job = &trial.job;
     job->n = n;
-    if (primitives[job->primitive].has_scan_kind) {
+    if (job_has(job, FIELD_SCAN)) {
         job->inclusive = turn % 2;
         job->in_place = turn / 2 % 2 && job->op != HARNESS_AFFINE;
     }
-    if (primitives[job->primitive].has_alpha)
+    if (job_has(job, FIELD_ALPHA))
         job->alpha = element_from_real(element_types[job->type].accumulator,
                                        alphas[turn % COUNT_OF(alphas)]);
     else
@@ -104,7 +104,7 @@ static void add_repeats(struct suite *suite, uint64_t n, unsigned repeats)
 
 static unsigned form_count(const struct suite *suite)
 {
-    return primitives[suite->family.primitive].has_scan_kind ? FORM_COUNT : 1;
+    return job_has(&suite->family, FIELD_SCAN) ? FORM_COUNT : 1;
 }
 
 /* Tiles are a power of two, or a small odd multiple of one; both sides of each are taken. */
@@ -145,7 +145,7 @@ static void add_odd_sizes(struct suite *suite)
 static void add_starts(struct suite *suite, uint64_t n)
 {
     const harness_type type = suite->family.type;
-    if (!primitives[suite->family.primitive].has_init || !seeks_extreme(&suite->family))
+    if (!job_has(&suite->family, FIELD_INIT) || !seeks_extreme(&suite->family))
         return;
     for (int64_t init = 1; init <= 101; init += 50)
         add_input(suite, n, "integers(2, 100)")->job.init = element_from_integer(type, init);

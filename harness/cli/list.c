@@ -72,6 +72,8 @@ static void print_backend(struct pool *pool, const struct backend_info *info)
     for (int primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
         if (info->offers[primitive])
             printf(" %s", primitives[primitive].name);
+    if (info->features)
+        printf("\n  features: %s", features_text(info->features).text);
     puts("\n  variants, the default first:");
     for (unsigned i = 0; i < info->variant_count; i++)
         printf("    %-13s %s\n", info->variants[i].name, info->variants[i].help);

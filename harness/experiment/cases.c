@@ -4,13 +4,25 @@
 #include "experiment/keys.h"
 #include "input/literal.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
-/* Jobs that still lack their offset, size and scalars. */
-struct shapes {
-    struct job jobs[PRIMITIVE_COUNT * OP_COUNT * ELEMENT_TYPE_COUNT * 2 * 2];
+/* The combinations of a section's keys that take words: jobs that lack their size and scalars. */
+struct job_list {
+    struct job *jobs;
     size_t count;
     const char *why_meaningless; /* for one that was left out */
+};
+
+/* The last varies fastest. */
+static const struct {
+    enum key key;
+    enum field field;
+} word_keys[] = {
+    {KEY_PRIMITIVE, FIELD_PRIMITIVE}, {KEY_OP, FIELD_OP},
+    {KEY_TYPE, FIELD_TYPE},           {KEY_SCAN, FIELD_SCAN},
+    {KEY_IN_PLACE, FIELD_IN_PLACE},
 };
 
 struct modes {
@@ -44,36 +56,23 @@ static int64_t take_digit(struct values values, size_t *index)
     return value;
 }
 
-static void add_shapes(struct shapes *shapes, const struct scope *scope,
-                       harness_primitive primitive)
+/* Completes `job` with every combination of word_keys from number `next` on. */
+static void add_jobs(struct job_list *list, const struct scope *scope, struct job job, size_t next)
 {
-    const struct primitive *info = &primitives[primitive];
-    const struct values ops = values_of(scope, KEY_OP, info->has_op),
-                        types = values_of(scope, KEY_TYPE, true),
-                        kinds = values_of(scope, KEY_SCAN, info->has_scan_kind),
-                        places = values_of(scope, KEY_IN_PLACE, info->has_scan_kind);
-    for (size_t i = 0; i < ops.count * types.count * kinds.count * places.count; i++) {
-        size_t index = i;
-        struct job job = {.primitive = primitive};
-        job.in_place = take_digit(places, &index);
-        job.inclusive = take_digit(kinds, &index);
-        job.type = (harness_type)take_digit(types, &index);
-        job.op = (harness_op)take_digit(ops, &index);
-        const char *why = job_why_meaningless(&job);
-        if (why)
-            shapes->why_meaningless = why;
-        else
-            shapes->jobs[shapes->count++] = job;
+    if (next < COUNT_OF(word_keys)) {
+        const enum field field = word_keys[next].field;
+        const struct values values = values_of(scope, word_keys[next].key, job_has(&job, field));
+        for (size_t i = 0; i < values.count; i++) {
+            memcpy((char *)&job + job_fields[field].offset, &values.items[i],
+                   job_fields[field].bytes); /* little-endian */
+            add_jobs(list, scope, job, next + 1);
+        }
+    } else if (job_why_meaningless(&job)) {
+        list->why_meaningless = job_why_meaningless(&job);
+    } else {
+        list->jobs = alloc_grow(list->jobs, list->count, sizeof job);
+        list->jobs[list->count++] = job;
     }
-}
-
-static void find_shapes(struct shapes *shapes, const struct scope *scope)
-{
-    const struct values chosen = values_of(scope, KEY_PRIMITIVE, true);
-    shapes->count = 0;
-    shapes->why_meaningless = NULL;
-    for (size_t i = 0; i < chosen.count; i++)
-        add_shapes(shapes, scope, (harness_primitive)chosen.items[i]);
 }
 
 static struct modes find_modes(const struct scope *scope)
@@ -94,16 +93,17 @@ static struct modes find_modes(const struct scope *scope)
 bool cases_count(const struct scope *scope, double *count, struct error *error)
 {
     const struct values sizes = values_of(scope, KEY_SIZE, true);
-    struct shapes shapes;
-    find_shapes(&shapes, scope);
-    *count = (double)shapes.count * (double)values_of(scope, KEY_OFFSET, true).count *
+    struct job_list list = {.count = 0};
+    add_jobs(&list, scope, (struct job){0}, 0);
+    free(list.jobs);
+    *count = (double)list.count * (double)values_of(scope, KEY_OFFSET, true).count *
              (double)sizes.count * (double)find_modes(scope).count;
     if (!scope->settings[KEY_PRIMITIVE])
         error_set(error, "needs a `primitive`: reduce, scan, fold or saxpy");
     else if (sizes.items[0] == SIZE_WHOLE_FILE && !scope->settings[KEY_INPUT_FILE])
         error_set(error, "needs a `size`, such as 2^20, or an `input_file`");
-    else if (!shapes.count)
-        error_set(error, "has nothing to run: %s", shapes.why_meaningless);
+    else if (!list.count)
+        error_set(error, "has nothing to run: %s", list.why_meaningless);
     else
         return true;
     return scope_blame(scope, error);
@@ -118,12 +118,11 @@ static bool read_scalar(const struct setting *setting, harness_type type, harnes
 
 static bool set_scalars(const struct scope *scope, struct job *job, struct error *error)
 {
-    const struct primitive *info = &primitives[job->primitive];
-    if (info->has_alpha)
+    if (job_has(job, FIELD_ALPHA))
         return read_scalar(scope->settings[KEY_ALPHA], element_types[job->type].accumulator,
                            &job->alpha, error);
     job->init = element_identity(job->type, job->op);
-    return !info->has_init || !scope->settings[KEY_INIT] ||
+    return !job_has(job, FIELD_INIT) || !scope->settings[KEY_INIT] ||
            read_scalar(scope->settings[KEY_INIT], job->type, &job->init, error);
 }
 
@@ -145,12 +144,12 @@ bool cases_expand(const struct scope *scope, const struct plan_section *section,
     const struct values offsets = values_of(scope, KEY_OFFSET, true),
                         sizes = values_of(scope, KEY_SIZE, true);
     const struct modes modes = find_modes(scope);
-    struct shapes shapes;
-    find_shapes(&shapes, scope);
-    for (struct job *job = shapes.jobs; job < shapes.jobs + shapes.count; job++) {
-        if (!set_scalars(scope, job, error) || !check_input(scope, section->input, job, error))
-            return false;
-        for (size_t i = 0; i < offsets.count * sizes.count; i++) {
+    struct job_list list = {.count = 0};
+    add_jobs(&list, scope, (struct job){0}, 0);
+    bool ok = true;
+    for (struct job *job = list.jobs; ok && job < list.jobs + list.count; job++) {
+        ok = set_scalars(scope, job, error) && check_input(scope, section->input, job, error);
+        for (size_t i = 0; ok && i < offsets.count * sizes.count; i++) {
             size_t index = i;
             const int64_t size = take_digit(sizes, &index);
             job->n = size == SIZE_WHOLE_FILE ? job->n : (uint64_t)size;
@@ -163,5 +162,6 @@ bool cases_expand(const struct scope *scope, const struct plan_section *section,
             }
         }
     }
-    return true;
+    free(list.jobs);
+    return ok;
 }

@@ -31,16 +31,6 @@ static uint64_t add_section(uint64_t digest, const struct plan_section *section)
     return digest;
 }
 
-static uint64_t add_case(uint64_t digest, const struct plan_case *planned)
-{
-    const struct job *job = &planned->job;
-    const uint64_t wholes[] = {
-        job->primitive, job->op,       job->type,      job->inclusive,  job->in_place,  job->n,
-        job->offset,    job->init.u64, job->alpha.u64, planned->timing, planned->cache,
-    };
-    return digest_add(digest, wholes, sizeof wholes);
-}
-
 uint64_t fingerprint_plan(const struct plan *plan)
 {
     uint64_t digest = 0;
@@ -48,7 +38,9 @@ uint64_t fingerprint_plan(const struct plan *plan)
         const struct plan_case *planned = &plan->cases[i];
         if (i == 0 || planned->section != planned[-1].section)
             digest = add_section(digest, planned->section);
-        digest = add_case(digest, planned);
+        for (const struct job_field *field = job_fields; field < job_fields + FIELD_COUNT; field++)
+            digest = digest_add(digest, (const char *)&planned->job + field->offset, field->bytes);
+        digest = hash_at(hash_at(digest, planned->timing), planned->cache);
     }
     return digest;
 }

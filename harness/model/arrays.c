@@ -15,3 +15,34 @@ struct job_array job_array(const struct job *job, enum array_role role)
     array.offset = job->offset;
     return array;
 }
+
+static uint64_t total_bytes(const struct job *job, bool only_read)
+{
+    uint64_t bytes = 0;
+    for (int role = 0; role < ARRAY_ROLE_COUNT; role++) {
+        const struct job_array array = job_array(job, role);
+        bytes += array.is_read || !only_read ? array.bytes : 0;
+    }
+    return bytes;
+}
+
+uint64_t job_input_bytes(const struct job *job)
+{
+    return total_bytes(job, true);
+}
+
+uint64_t job_output_bytes(const struct job *job)
+{
+    return job_array(job, ARRAY_OUT).bytes;
+}
+
+uint64_t job_footprint_bytes(const struct job *job)
+{
+    return total_bytes(job, false);
+}
+
+uint64_t job_moved_bytes(const struct job *job)
+{
+    return job_input_bytes(job) +
+           (primitives[job->primitive].array_output ? job_output_bytes(job) : 0);
+}

@@ -30,6 +30,7 @@ struct backend_info {
      * are then unknown, so any are accepted, and its rows are `skipped`. */
     char absent[256];
     bool offers[PRIMITIVE_COUNT];
+    uint32_t features;
     unsigned variant_count, param_count;
     struct variant_info variants[HARNESS_MAX_VARIANTS];
     struct param_info params[HARNESS_MAX_PARAMS];

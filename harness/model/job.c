@@ -1,14 +1,13 @@
 #include "model/job.h"
 
-#include <inttypes.h>
-#include <string.h>
+#define HAS(field) (1U << FIELD_##field)
+#define COMMON (HAS(PRIMITIVE) | HAS(TYPE) | HAS(SIZE) | HAS(OFFSET))
 
 const struct primitive primitives[PRIMITIVE_COUNT] = {
-    [HARNESS_REDUCE] = {"reduce", .has_op = true},
-    [HARNESS_SCAN] = {"scan", .has_op = true, .has_init = true, .has_scan_kind = true,
-                      .array_output = true},
-    [HARNESS_FOLD] = {"fold", .has_op = true, .has_init = true},
-    [HARNESS_SAXPY] = {"saxpy", .has_alpha = true, .array_output = true},
+    [HARNESS_REDUCE] = {"reduce", COMMON | HAS(OP), .array_output = false},
+    [HARNESS_SCAN] = {"scan", COMMON | HAS(OP) | HAS(INIT) | HAS(SCAN) | HAS(IN_PLACE), true},
+    [HARNESS_FOLD] = {"fold", COMMON | HAS(OP) | HAS(INIT), false},
+    [HARNESS_SAXPY] = {"saxpy", COMMON | HAS(ALPHA), true},
 };
 
 const char *const op_names[OP_COUNT] = {
@@ -20,6 +19,11 @@ const char *const op_names[OP_COUNT] = {
 
 const char *const scan_kind_names[2] = {"exclusive", "inclusive"};
 const char *const no_yes_names[2] = {"no", "yes"};
+
+bool job_has(const struct job *job, enum field field)
+{
+    return primitives[job->primitive].fields >> field & 1;
+}
 
 const char *job_why_meaningless(const struct job *job)
 {
@@ -36,28 +40,37 @@ const char *job_why_meaningless(const struct job *job)
     return NULL;
 }
 
-bool job_equal(const struct job *a, const struct job *b)
+struct job_text features_text(uint32_t features)
 {
-    return a->primitive == b->primitive && a->op == b->op && a->type == b->type &&
-           a->inclusive == b->inclusive && a->in_place == b->in_place && a->n == b->n &&
-           a->offset == b->offset && a->init.u64 == b->init.u64 && a->alpha.u64 == b->alpha.u64;
+    static const char *const names[] = {"rows",  "columns", "ragged", "reverse",
+                                        "split", "widen",   "u8",     "half_affine"};
+    struct job_text list = {""};
+    char *end = list.text;
+    for (size_t bit = 0; bit < sizeof names / sizeof *names; bit++)
+        if (features >> bit & 1)
+            end += sprintf(end, "%s%s", *list.text ? ", " : "", names[bit]);
+    return list;
 }
 
-struct job_text job_describe(const struct job *job)
+harness_task job_task(const struct job *job)
 {
-    const struct primitive *primitive = &primitives[job->primitive];
-    struct job_text words;
-    char *end = stpcpy(words.text, primitive->name);
-    if (primitive->has_op)
-        end += sprintf(end, " %s", op_names[job->op]);
-    end += sprintf(end, " %s", element_types[job->type].name);
-    if (primitive->has_scan_kind)
-        end += sprintf(end, " %s%s", scan_kind_names[job->inclusive],
-                       job->in_place ? " in place" : "");
-    end += sprintf(end, ", n = %.20s", text_count(job->n).text);
-    if (job->offset)
-        sprintf(end, ", offset %" PRIu64, job->offset);
-    return words;
+    return (harness_task){
+        .size = sizeof(harness_task),
+        .primitive = job->primitive,
+        .op = job->op,
+        .type = job->type,
+        .n = job->n,
+        .init = job->init,
+        .alpha = job->alpha,
+        .inclusive = job->inclusive,
+        .in_place = job->in_place,
+        .features = element_types[job->type].feature,
+        .out_type = job->type,
+        .outer = 1,
+        .length = job->n,
+        .inner = 1,
+        .segments = 1,
+    };
 }
 
 unsigned job_values_per_element(const struct job *job)
@@ -65,33 +78,12 @@ unsigned job_values_per_element(const struct job *job)
     return job->primitive == HARNESS_SAXPY || job->op == HARNESS_AFFINE ? 2 : 1;
 }
 
-uint64_t job_input_bytes(const struct job *job)
-{
-    return job->n * job_values_per_element(job) * element_types[job->type].bytes;
-}
-
 uint64_t job_output_count(const struct job *job)
 {
     return primitives[job->primitive].array_output ? job->n : 1;
 }
 
-uint64_t job_output_bytes(const struct job *job)
-{
-    return job_output_count(job) * element_types[job->type].bytes;
-}
-
 bool job_overwrites_input(const struct job *job)
 {
     return job->primitive == HARNESS_SAXPY || job->in_place;
-}
-
-uint64_t job_footprint_bytes(const struct job *job)
-{
-    return job_input_bytes(job) + (job_overwrites_input(job) ? 0 : job_output_bytes(job));
-}
-
-uint64_t job_moved_bytes(const struct job *job)
-{
-    return job_input_bytes(job) +
-           (primitives[job->primitive].array_output ? job_output_bytes(job) : 0);
 }

@@ -3,44 +3,32 @@
 #include "base/alloc.h"
 #include "base/buffer.h"
 
-#include <math.h>
 #include <string.h>
 
-/* Writes nothing for an empty word. */
-static void say(FILE *stream, const char *gap, const char *before, const char *word,
-                const char *after)
+static void print_cell(FILE *stream, const char *format, const char *cell)
 {
-    if (*word)
-        fprintf(stream, "%s%s%s%s", ftell(stream) ? gap : "", before, word, after);
+    if (*cell) {
+        fputs(ftell(stream) ? ", " : "", stream);
+        fprintf(stream, format, cell);
+    }
 }
 
 char *facet_describe(const struct row *row, unsigned facets)
 {
-    char offset[32] = "";
-    if (row->offset > 0)
-        snprintf(offset, sizeof offset, "%.0f", row->offset);
-    const struct {
-        enum facet facet;
-        const char *gap, *before, *word, *after;
-    } words[] = {
-        {FACET_SCAN, " ", "", row->scan, ""},
-        {FACET_PRIMITIVE, " ", "", row->primitive, ""},
-        {FACET_OP, " ", "", row->op, ""},
-        {FACET_TYPE, " ", "", row->type, ""},
-        {FACET_IN_PLACE, ", ", "", strcmp(row->in_place, "yes") == 0 ? "in place" : "", ""},
-        {FACET_OFFSET, ", ", "offset ", offset, ""},
-        {FACET_TIMING, ", ", "", row->timing, " timing"},
-        {FACET_CACHE, ", ", "", row->cache, " cache"},
-        {FACET_DATA, ", ", "input ", row->input, ""},
-        {FACET_DATA, ", ", "seed ", row->seed, ""},
-        {FACET_DATA, ", ", "init ", row->init, ""},
-        {FACET_DATA, ", ", "alpha ", row->alpha, ""},
-    };
+    struct label storage[FIELD_COUNT];
+    const char *texts[FIELD_COUNT];
+    for (int field = 0; field < FIELD_COUNT; field++)
+        texts[field] = row_field_text(row, field, &storage[field]);
     struct buffer text;
     FILE *stream = buffer_open(&text);
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (facets >> words[i].facet & 1)
-            say(stream, words[i].gap, words[i].before, words[i].word, words[i].after);
+    job_print_fields(stream, texts, facets & FACETS_SPOKEN & ~FACETS_METHOD);
+    print_cell(stream, "%s timing", facets >> FACET_TIMING & 1 ? row->timing : "");
+    print_cell(stream, "%s cache", facets >> FACET_CACHE & 1 ? row->cache : "");
+    if (facets >> FACET_DATA & 1) {
+        print_cell(stream, "input %s", row->input);
+        print_cell(stream, "seed %s", row->seed);
+        job_print_fields(stream, texts, 1U << FIELD_INIT | 1U << FIELD_ALPHA);
+    }
     return buffer_close(&text);
 }
 
@@ -54,6 +42,14 @@ unsigned facet_differences(const struct row *a, const struct row *b)
         free(right);
     }
     return facets;
+}
+
+unsigned facet_drop_least_important(unsigned facets)
+{
+    const unsigned major = FACETS_METHOD | 1 << FACET_PRIMITIVE;
+    unsigned choice = facets & ~(major | 1 << FIELD_OP | 1 << FIELD_TYPE);
+    choice = choice ? choice : facets & ~major ? facets & ~major : facets;
+    return choice ? facets & ~(1U << (31 - __builtin_clz(choice))) : 0;
 }
 
 unsigned facet_notable(const struct row *row)

@@ -4,15 +4,11 @@
 
 #include "results/row.h"
 
-/* In the order in which they are said. A set of them is a mask of 1 << facet. */
+/* Each of the job's fields before FIELD_SIZE is a facet, and these follow. A set of facets is a
+ * mask of 1 << facet. */
 enum facet {
-    FACET_SCAN,
-    FACET_PRIMITIVE,
-    FACET_OP,
-    FACET_TYPE,
-    FACET_IN_PLACE,
-    FACET_OFFSET,
-    FACET_TIMING,
+    FACET_PRIMITIVE = FIELD_PRIMITIVE,
+    FACET_TIMING = FIELD_SIZE,
     FACET_CACHE,
     FACET_DATA, /* input, seed, init and alpha */
     FACET_COUNT
@@ -29,6 +25,8 @@ char *facet_describe(const struct row *row, unsigned facets);
 
 /* The facets in which two rows differ. */
 unsigned facet_differences(const struct row *a, const struct row *b);
+
+unsigned facet_drop_least_important(unsigned facets);
 
 /* The spoken facets, less a `timing` or `cache` that is the default. */
 unsigned facet_notable(const struct row *row);

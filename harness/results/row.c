@@ -2,6 +2,8 @@
 
 #include "base/alloc.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* clang-format off */
@@ -91,6 +93,38 @@ struct row row_empty(void)
     struct row row;
     record_clear(&row_schema, &row);
     return row;
+}
+
+/* The column that has the field's name. */
+static const struct column *column_of(enum field field)
+{
+    static const struct column *found[FIELD_COUNT];
+    for (const struct column *column = row_columns; !found[field]; column++)
+        if (strcmp(column->name, job_fields[field].column) == 0)
+            found[field] = column;
+    return found[field];
+}
+
+void row_set_job(struct row *row, const struct job *job, struct label storage[FIELD_COUNT])
+{
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        void *cell = (char *)row + column_of(field)->offset;
+        storage[field] = job_field_text(job, field);
+        if (column_of(field)->kind != COLUMN_COUNT)
+            *(const char **)cell = storage[field].text;
+        else if (*storage[field].text)
+            *(double *)cell = strtod(storage[field].text, NULL);
+    }
+}
+
+const char *row_field_text(const struct row *row, enum field field, struct label *storage)
+{
+    const void *cell = (const char *)row + column_of(field)->offset;
+    if (column_of(field)->kind != COLUMN_COUNT)
+        return *(const char *const *)cell;
+    const double count = *(const double *)cell;
+    snprintf(storage->text, sizeof storage->text, "%" PRIu64, count >= 0 ? (uint64_t)count : 0);
+    return count >= 0 ? storage->text : "";
 }
 
 bool row_is_timed(const struct row *row)

@@ -2,6 +2,7 @@
 #ifndef HARNESS_RESULTS_ROW_H
 #define HARNESS_RESULTS_ROW_H
 
+#include "model/job.h"
 #include "model/status.h"
 #include "model/timing.h"
 #include "results/records.h"
@@ -57,6 +58,10 @@ extern const struct schema joined_row_schema; /* with the column `run` */
 
 /* A row with every cell missing. */
 struct row row_empty(void);
+
+/* Fill in, and read, the cells of the job's fields. Their text may point into `storage`. */
+void row_set_job(struct row *row, const struct job *job, struct label storage[FIELD_COUNT]);
+const char *row_field_text(const struct row *row, enum field field, struct label *storage);
 
 /* True if the row has a time that can be divided by. */
 bool row_is_timed(const struct row *row);

@@ -17,6 +17,7 @@ struct draft {
     const struct folder *folder;
     char **texts; /* that the rows point to */
     size_t text_count;
+    struct label fields[FIELD_COUNT];
     struct sample *samples;
     size_t sample_count;
 };
@@ -37,24 +38,10 @@ static struct row describe_case(struct draft *draft)
     const struct plan_case *planned = draft->contest->planned;
     const struct plan_section *section = planned->section;
     const struct job *job = &planned->job;
-    const struct primitive *primitive = &primitives[job->primitive];
     struct row row = row_empty();
     row.case_number = (double)draft->contest->number;
     row.experiment = section->name;
-    row.primitive = primitive->name;
-    row.type = element_types[job->type].name;
-    if (primitive->has_op)
-        row.op = op_names[job->op];
-    if (primitive->has_scan_kind) {
-        row.scan = scan_kind_names[job->inclusive];
-        row.in_place = no_yes_names[job->in_place];
-    }
-    if (primitive->has_init)
-        row.init = keep_value(draft, job->type, job->init);
-    if (primitive->has_alpha)
-        row.alpha = keep_value(draft, element_types[job->type].accumulator, job->alpha);
-    row.offset = (double)job->offset;
-    row.n = (double)job->n;
+    row_set_job(&row, job, draft->fields);
     row.bytes = (double)job_moved_bytes(job);
     row.input = input_text(section->input);
     if (!input_is_file(section->input))

@@ -90,6 +90,7 @@ bool plugin_describe(struct plugin *plugin, struct backend_info *info)
 {
     for (int primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
         info->offers[primitive] = plugin_primitive(plugin, (harness_primitive)primitive) != NULL;
+    info->features = plugin->table.features;
     return copy_names(plugin, plugin->table.name, plugin->table.help, info->name, info->help) &&
            describe_variants(plugin, info) && describe_params(plugin, info);
 }

@@ -132,19 +132,9 @@ harness_task plugin_task(const struct work *work)
     /* A batch sums its own sums, until they overflow both ways. */
     const bool breeds_nan = work->timing == TIMING_BATCH && job->in_place &&
                             job->op == HARNESS_SUM && element_is_float(job->type);
-    harness_task task = {
-        .size = sizeof task,
-        .primitive = job->primitive,
-        .op = job->op,
-        .type = job->type,
-        .n = job->n,
-        .init = job->init,
-        .alpha = job->alpha,
-        .inclusive = job->inclusive,
-        .in_place = job->in_place,
-        .has_nan = work->has_nan || breeds_nan,
-        .variant = work->variant,
-    };
+    harness_task task = job_task(job);
+    task.has_nan = work->has_nan || breeds_nan;
+    task.variant = work->variant;
     memcpy(task.params, work->params, sizeof task.params);
     return task;
 }
@@ -156,6 +146,10 @@ bool plugin_supports(struct plugin *plugin, const struct work *work)
     if (!plugin_primitive(plugin, task.primitive))
         return outcome_set(plugin->outcome, STATUS_UNSUPPORTED, "this backend has no %s",
                            primitives[task.primitive].name);
+    const uint32_t lacked = task.features & ~table->features;
+    if (lacked)
+        return outcome_set(plugin->outcome, STATUS_UNSUPPORTED, "this backend's features lack %s",
+                           features_text(lacked).text);
     if (table->supports && !plugin_ok(plugin, table->supports(&plugin->context, &task)))
         return false;
     if (work->cache != HARNESS_WARM && plugin_has_own_memory(plugin) && !table->evict)

@@ -87,11 +87,10 @@ static struct job random_job(uint64_t *stream)
         job = (struct job){.primitive = (harness_primitive)draw(stream, PRIMITIVE_COUNT)};
         job.type = (harness_type)draw(stream, ELEMENT_TYPE_COUNT);
         job.n = draw(stream, 1 << draw(stream, 21));
-        const struct primitive *primitive = &primitives[job.primitive];
-        job.op = primitive->has_op ? (harness_op)draw(stream, OP_COUNT) : HARNESS_SUM;
-        job.inclusive = primitive->has_scan_kind && draw(stream, 2);
-        job.in_place = primitive->has_scan_kind && draw(stream, 2);
-    } while (job_why_meaningless(&job));
+        job.op = job_has(&job, FIELD_OP) ? (harness_op)draw(stream, OP_COUNT) : HARNESS_SUM;
+        job.inclusive = job_has(&job, FIELD_SCAN) && draw(stream, 2);
+        job.in_place = job_has(&job, FIELD_SCAN) && draw(stream, 2);
+    } while (job_why_meaningless(&job) || job_task(&job).features & ~backend->features);
     harness_value value = random_value(stream, job.type, false);
     if (job.primitive == HARNESS_SAXPY)
         job.alpha = value;

@@ -124,17 +124,13 @@ static void add_times(struct document *document, const struct study_section *sec
 static struct dictionary group_sweeps(const struct study_section *section, size_t most,
                                       size_t *groups)
 {
-    static const enum facet least_telling_first[] = {FACET_DATA,  FACET_OFFSET, FACET_IN_PLACE,
-                                                     FACET_SCAN,  FACET_TYPE,   FACET_OP,
-                                                     FACET_CACHE, FACET_TIMING, FACET_PRIMITIVE};
     struct dictionary labels = {0};
-    for (unsigned facets = section->varying, next = 0;;
-         facets &= ~(1u << least_telling_first[next++])) {
+    for (unsigned facets = section->varying;; facets = facet_drop_least_important(facets)) {
         dictionary_free(&labels);
         for (size_t i = 0; i < section->sweep_count; i++)
             groups[i] =
                 dictionary_take(&labels, facet_describe(section->sweeps[i].example, facets));
-        if (labels.count <= most || next == COUNT_OF(least_telling_first))
+        if (labels.count <= most || !facets)
             return labels;
     }
 }
