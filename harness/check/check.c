@@ -163,7 +163,7 @@ static bool run_giant(struct check *check, const struct giant *giant)
     for (harness_op op = giant->op;; op = HARNESS_SUM) {
         alternatives[count++] = suite_giant_trial(giant, op, giant->type);
         for (unsigned bytes = 1; bytes <= sizeof(harness_value); bytes *= 2)
-            for (harness_type type = 0; type <= HARNESS_U64; type++)
+            for (unsigned type = 0; type < ELEMENT_TYPE_COUNT; type++)
                 if (element_types[type].bytes == bytes && type != giant->type)
                     alternatives[count++] = suite_giant_trial(giant, op, type);
         if (op == HARNESS_SUM)

@@ -80,7 +80,7 @@ static void check_ramp(struct job job)
 static void ramps_keep_finding_extremes_on_the_far_side_of_zero(void **state)
 {
     (void)state;
-    for (harness_type type = 0; type <= HARNESS_U64; type++)
+    for (unsigned type = 0; type < ELEMENT_TYPE_COUNT; type++)
         for (harness_op op = HARNESS_MIN; op <= HARNESS_MAX; op++)
             for (size_t i = 0; i < COUNT_OF(SIZES); i++)
                 check_ramp((struct job){HARNESS_FOLD, op, type, .n = SIZES[i]});

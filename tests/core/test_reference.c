@@ -159,11 +159,12 @@ static void agree_with_naive_loop(struct job job, uint64_t seed)
 static void random_cases_agree_with_a_naive_loop(void **state)
 {
     (void)state;
-    for (uint64_t seed = 0; seed < 600; seed++) {
-        const bool scan = seed / 36 % 3 > 0;
-        const struct job job = {scan ? HARNESS_SCAN : HARNESS_FOLD, seed % OP_COUNT,
-                                seed % ELEMENT_TYPE_COUNT, .inclusive = seed / 36 % 3 < 2,
-                                .n = 1 + hash_below(hash_at(7, seed), seed < 108 ? 200000 : 7000)};
+    enum { KINDS = OP_COUNT * ELEMENT_TYPE_COUNT };
+    for (uint64_t seed = 0; seed < 15 * (uint64_t)KINDS; seed++) {
+        const uint64_t pass = seed / KINDS;
+        const struct job job = {pass % 3 ? HARNESS_SCAN : HARNESS_FOLD, seed % OP_COUNT,
+                                seed / OP_COUNT % ELEMENT_TYPE_COUNT, .inclusive = pass % 3 < 2,
+                                .n = 1 + hash_below(hash_at(7, seed), pass < 3 ? 200000 : 7000)};
         if (!job_why_meaningless(&job))
             agree_with_naive_loop(job, seed);
     }
