@@ -16,7 +16,8 @@
     INTEGER(I32, "i32", "int", int32_t, 0)                                                         \
     INTEGER(I64, "i64", "", int64_t, 0)                                                            \
     INTEGER(U32, "u32", "", uint32_t, 0)                                                           \
-    INTEGER(U64, "u64", "", uint64_t, 0)
+    INTEGER(U64, "u64", "", uint64_t, 0)                                                           \
+    INTEGER(U8, "u8", "", uint8_t, HARNESS_FEATURE_U8)
 
 #define FROM_F16(bits) half_to_double(HALF_F16, bits)
 #define FROM_BF16(bits) half_to_double(HALF_BF16, bits)

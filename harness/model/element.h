@@ -25,7 +25,7 @@ struct element_type {
     uint32_t feature;         /* that a backend must name to be given this type, or 0 */
 };
 
-enum { ELEMENT_TYPE_COUNT = HARNESS_U64 + 1 };
+enum { ELEMENT_TYPE_COUNT = HARNESS_U8 + 1 };
 extern const struct element_type element_types[ELEMENT_TYPE_COUNT]; /* by harness_type */
 
 static inline bool element_is_float(harness_type type)

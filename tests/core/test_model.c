@@ -70,6 +70,7 @@ static void identities_are_the_limits(void **state)
     } cases[] = {
         {HARNESS_F16, "inf", "-inf"},
         {HARNESS_I8, "127", "-128"},
+        {HARNESS_U8, "255", "0"},
         {HARNESS_I32, "2147483647", "-2147483648"},
         {HARNESS_U32, "4294967295", "0"},
         {HARNESS_I64, "9223372036854775807", "-9223372036854775808"},
