@@ -6,7 +6,7 @@
 /* The chance that any of a comparison's intervals misses. */
 static const double RISK_OF_ALL = 0.05;
 
-static enum change judge(const struct pair *pair, double threshold)
+static enum change judge(const struct row_pair *pair, double threshold)
 {
     const struct row *old = pair->rows[SIDE_OLD], *new = pair->rows[SIDE_NEW];
     if (!old || !new)
@@ -15,7 +15,7 @@ static enum change judge(const struct pair *pair, double threshold)
         (status_has_time(old->status) && !status_has_time(new->status)))
         return CHANGE_BROKEN;
     if (isnan(pair->ratio))
-        return !status_has_time(old->status) && status_has_time(new->status) ? CHANGE_MENDED
+        return !status_has_time(old->status) && status_has_time(new->status) ? CHANGE_FIXED
                                                                              : CHANGE_NO_TIME;
     const double most = 1 + threshold, least = 1 / most;
     if (pair->interval.low > most)
@@ -43,16 +43,17 @@ bool compare_load(struct comparison *comparison, const char *old_path, const cha
                   double threshold, struct error *error)
 {
     *comparison = (struct comparison){.threshold = threshold};
-    if (!join_load(&comparison->runs[SIDE_OLD], &old_path, 1, error) ||
-        !join_load(&comparison->runs[SIDE_NEW], &new_path, 1, error))
-        return false;
+    for (enum side side = 0; side < SIDE_COUNT; side++)
+        if (!saved_load(&comparison->runs[side], side == SIDE_OLD ? old_path : new_path, error) ||
+            !saved_sort_rows(&comparison->runs[side], error))
+            return false;
     match_rows(comparison);
     const double risk = RISK_OF_ALL / fmax((double)count_ratios(comparison), 1);
     if (!sampling_set_intervals(comparison, risk, error))
         return false;
     drift_widen_intervals(comparison, risk);
     for (size_t i = 0; i < comparison->pair_count; i++) {
-        struct pair *pair = &comparison->pairs[i];
+        struct row_pair *pair = &comparison->pairs[i];
         pair->change = judge(pair, threshold);
         comparison->counts[pair->change]++;
     }
@@ -63,5 +64,5 @@ void compare_free(struct comparison *comparison)
 {
     free(comparison->pairs);
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        join_free(&comparison->runs[side]);
+        saved_free(&comparison->runs[side]);
 }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_COMPARE_COMPARE_H
 #define HARNESS_COMPARE_COMPARE_H
 
-#include "report/join.h"
+#include "results/saved.h"
 #include "stats/stats.h"
 
 enum side { SIDE_OLD, SIDE_NEW, SIDE_COUNT };
@@ -13,14 +13,14 @@ enum change {
     CHANGE_NONE,      /* the interval lies within the threshold */
     CHANGE_UNDECIDED, /* it lies across the threshold */
     CHANGE_UNMATCHED,
-    CHANGE_MENDED, /* it has a time now, and had none */
+    CHANGE_FIXED, /* it has a time now, and had none */
     CHANGE_FASTER,
     CHANGE_SLOWER,
     CHANGE_BROKEN, /* it stopped being `ok`, or lost its time */
     CHANGE_COUNT
 };
 
-struct pair {
+struct row_pair {
     const struct row *rows[SIDE_COUNT]; /* either may be NULL */
     double ratio;                       /* the new time over the old, or NaN */
     struct interval interval;
@@ -29,9 +29,9 @@ struct pair {
 };
 
 struct comparison {
-    struct joined runs[SIDE_COUNT]; /* one in each */
-    double threshold;               /* 0.05 for 5% */
-    struct pair *pairs;
+    struct saved_run runs[SIDE_COUNT];
+    double threshold; /* 0.05 for 5% */
+    struct row_pair *pairs;
     size_t pair_count;
     size_t counts[CHANGE_COUNT];
 };

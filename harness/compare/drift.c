@@ -14,14 +14,14 @@ enum { LEAST_ROWS = 8 };
 static const double LUCK_OF_A_PROCESS = 1.15;
 
 /* The rows of one backend on one device, in the plan's order. */
-struct group {
-    struct pair **pairs;
+struct variant_pairs {
+    struct row_pair **pairs;
     size_t count;
 };
 
 /* The standard deviation of the log ratios, from the steps between neighbours. A real change moves
  * many neighbours alike, and so adds few steps. */
-static double scatter_of(const struct group *group)
+static double scatter_of(const struct variant_pairs *group)
 {
     static const double MEDIAN_STEP = 0.954; /* between two draws of a standard normal variable */
     if (group->count < LEAST_ROWS)
@@ -43,8 +43,8 @@ static struct interval machine_change(const struct comparison *comparison, const
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         double rates[SIDE_COUNT];
         for (enum side side = 0; side < SIDE_COUNT; side++)
-            rates[side] = strtod(
-                saved_fact(compare_side(comparison, side), "device.%s.%s", device, keys[i]), NULL);
+            rates[side] =
+                strtod(saved_fact(&comparison->runs[side], "device.%s.%s", device, keys[i]), NULL);
         const double ratio = rates[SIDE_OLD] / rates[SIDE_NEW];
         if (ratio > 0 && isfinite(ratio)) {
             change.low = fmin(change.low, ratio);
@@ -57,8 +57,7 @@ static struct interval machine_change(const struct comparison *comparison, const
 /* True if the plugin's file, and all that it says of itself and its device, are as they were. */
 static bool is_same_build(const struct comparison *comparison, const char *backend)
 {
-    const struct saved_run *old = compare_side(comparison, SIDE_OLD),
-                           *new = compare_side(comparison, SIDE_NEW);
+    const struct saved_run *old = &comparison->runs[SIDE_OLD], *new = &comparison->runs[SIDE_NEW];
     char *prefix = alloc_format("backend.%s.", backend);
     const size_t length = strlen(prefix);
     bool same = *saved_fact(new, "%shash", prefix);
@@ -70,14 +69,15 @@ static bool is_same_build(const struct comparison *comparison, const char *backe
     return same;
 }
 
-static void widen(const struct comparison *comparison, const struct group *group, double risk)
+static void widen(const struct comparison *comparison, const struct variant_pairs *group,
+                  double risk)
 {
     const double margin = exp(sampling_deviations(risk) * scatter_of(group));
     const struct row *example = group->pairs[0]->rows[SIDE_NEW];
     const struct interval machine = machine_change(comparison, example->device);
     const bool same_build = is_same_build(comparison, example->backend);
     for (size_t i = 0; i < group->count; i++) {
-        struct pair *pair = group->pairs[i];
+        struct row_pair *pair = group->pairs[i];
         pair->interval.low = fmin(pair->interval.low, pair->ratio / margin) / machine.high;
         pair->interval.high = fmax(pair->interval.high, pair->ratio * margin) / machine.low;
         if (same_build && pair->few_launches && fabs(log(pair->ratio)) < log(LUCK_OF_A_PROCESS)) {
@@ -90,17 +90,17 @@ static void widen(const struct comparison *comparison, const struct group *group
 void drift_widen_intervals(struct comparison *comparison, double risk)
 {
     struct dictionary names = {0};
-    struct group *groups = alloc_zeroed(comparison->pair_count, sizeof *groups);
+    struct variant_pairs *groups = alloc_zeroed(comparison->pair_count, sizeof *groups);
     for (size_t i = 0; i < comparison->pair_count; i++) {
         const struct row *row = comparison->pairs[i].rows[SIDE_NEW];
         if (isnan(comparison->pairs[i].ratio))
             continue;
-        struct group *group = &groups[dictionary_take(
+        struct variant_pairs *group = &groups[dictionary_take(
             &names, alloc_format("%s\n%s\n%s", row->device, row->backend, row->variant))];
-        group->pairs = alloc_grow(group->pairs, group->count, sizeof(struct pair *));
+        group->pairs = alloc_grow(group->pairs, group->count, sizeof(struct row_pair *));
         group->pairs[group->count++] = &comparison->pairs[i];
     }
-    for (struct group *group = groups; group < groups + names.count; group++) {
+    for (struct variant_pairs *group = groups; group < groups + names.count; group++) {
         widen(comparison, group, risk);
         free(group->pairs);
     }

@@ -19,7 +19,7 @@ static char *identify(struct dictionary *seen, const struct row *row, bool by_se
 
 static void match_rest(struct comparison *comparison, bool *taken, bool by_section)
 {
-    const struct saved_run *old = compare_side(comparison, SIDE_OLD);
+    const struct saved_run *old = &comparison->runs[SIDE_OLD];
     struct dictionary seen[SIDE_COUNT] = {{0}}, waiting = {0};
     size_t *places = alloc_zeroed(old->row_count, sizeof *places);
     for (size_t i = 0; i < old->row_count; i++)
@@ -27,7 +27,7 @@ static void match_rest(struct comparison *comparison, bool *taken, bool by_secti
             places[dictionary_take(&waiting,
                                    identify(&seen[SIDE_OLD], &old->rows[i], by_section))] = i;
     for (size_t i = 0; i < comparison->pair_count; i++) {
-        struct pair *pair = &comparison->pairs[i];
+        struct row_pair *pair = &comparison->pairs[i];
         if (pair->rows[SIDE_OLD])
             continue;
         char *identity = identify(&seen[SIDE_NEW], pair->rows[SIDE_NEW], by_section);
@@ -46,9 +46,9 @@ static void match_rest(struct comparison *comparison, bool *taken, bool by_secti
 
 void match_rows(struct comparison *comparison)
 {
-    const struct saved_run *old = compare_side(comparison, SIDE_OLD);
-    const struct saved_run *new = compare_side(comparison, SIDE_NEW);
-    struct pair *pairs = alloc_zeroed(old->row_count + new->row_count, sizeof *pairs);
+    const struct saved_run *old = &comparison->runs[SIDE_OLD];
+    const struct saved_run *new = &comparison->runs[SIDE_NEW];
+    struct row_pair *pairs = alloc_zeroed(old->row_count + new->row_count, sizeof *pairs);
     comparison->pairs = pairs;
     for (size_t i = 0; i < new->row_count; i++)
         pairs[comparison->pair_count++].rows[SIDE_NEW] = &new->rows[i];
@@ -60,7 +60,7 @@ void match_rows(struct comparison *comparison)
         if (!taken[i])
             pairs[comparison->pair_count++].rows[SIDE_OLD] = &old->rows[i];
     free(taken);
-    for (struct pair *pair = pairs; pair < pairs + comparison->pair_count; pair++) {
+    for (struct row_pair *pair = pairs; pair < pairs + comparison->pair_count; pair++) {
         const struct row *before = pair->rows[SIDE_OLD], *after = pair->rows[SIDE_NEW];
         const bool timed = before && after && row_is_timed(before) && row_is_timed(after);
         pair->ratio = timed ? after->median_us / before->median_us : NAN;

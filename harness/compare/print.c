@@ -12,7 +12,7 @@
 /* With more than this share of the rows undecided, the runs cannot be called alike. */
 static const double MOST_UNDECIDED = 0.1;
 
-static const struct row *either_row(const struct pair *pair)
+static const struct row *either_row(const struct row_pair *pair)
 {
     return pair->rows[pair->rows[SIDE_NEW] ? SIDE_NEW : SIDE_OLD];
 }
@@ -20,7 +20,7 @@ static const struct row *either_row(const struct pair *pair)
 /* What must be said to tell the rows apart. */
 struct naming {
     unsigned facets;
-    struct roster roster;
+    struct label_set labels;
 };
 
 static void add_names(struct table *table, struct naming *naming, const struct row *row)
@@ -33,7 +33,7 @@ static void add_names(struct table *table, struct naming *naming, const struct r
     table_add(table, "%s", digits_size(row->n).text);
     char place[32];
     snprintf(place, sizeof place, "%p", (const void *)row);
-    table_add(table, "%s", roster_enter(&naming->roster, row, NULL, NULL, place)->name);
+    table_add(table, "%s", labels_add(&naming->labels, row, NULL, NULL, place)->name);
 }
 
 static struct table *start_table(struct document *document, const struct naming *naming,
@@ -47,7 +47,7 @@ static struct table *start_table(struct document *document, const struct naming 
     return table;
 }
 
-static void add_times(struct table *table, const struct pair *pair)
+static void add_times(struct table *table, const struct row_pair *pair)
 {
     for (enum side side = 0; side < SIDE_COUNT; side++)
         metric_add_cell(table, METRIC_TIME, pair->rows[side])->marks &= ~MARK_NOISY;
@@ -61,7 +61,7 @@ static void add_times(struct table *table, const struct pair *pair)
         ->bold = changed;
 }
 
-static void add_fate(struct table *table, const struct pair *pair)
+static void add_status_change(struct table *table, const struct row_pair *pair)
 {
     const struct row *old = pair->rows[SIDE_OLD], *new = pair->rows[SIDE_NEW];
     if (!old || !new)
@@ -77,14 +77,15 @@ static void add_tables(struct document *document, const struct comparison *compa
                        struct naming *naming)
 {
     static const char *const headings[] = {"Old µs", "New µs", "Ratio", "Interval"};
-    struct table *times = NULL, *fates = NULL;
+    struct table *times = NULL, *statuses = NULL;
     for (enum change change = CHANGE_NONE; change < CHANGE_COUNT; change++) {
-        const bool is_fate =
-            change == CHANGE_UNMATCHED || change == CHANGE_MENDED || change == CHANGE_BROKEN;
-        if (comparison->counts[change] && is_fate && !fates) {
-            fates = start_table(document, naming, "Rows that are unmatched, or have a new status.");
-            table_add_column(fates, ALIGN_PROSE, "Change");
-        } else if (comparison->counts[change] && !is_fate && !times) {
+        const bool of_status =
+            change == CHANGE_UNMATCHED || change == CHANGE_FIXED || change == CHANGE_BROKEN;
+        if (comparison->counts[change] && of_status && !statuses) {
+            statuses =
+                start_table(document, naming, "Rows that are unmatched, or have a new status.");
+            table_add_column(statuses, ALIGN_PROSE, "Change");
+        } else if (comparison->counts[change] && !of_status && !times) {
             times = start_table(document, naming,
                                 "The new time over the old. The intervals allow for the number of "
                                 "rows, and for the drift between the runs.");
@@ -93,11 +94,11 @@ static void add_tables(struct document *document, const struct comparison *compa
             table_add_column(times, ALIGN_LEFT, "Verdict");
         }
         for (size_t i = 0; i < comparison->pair_count; i++) {
-            const struct pair *pair = &comparison->pairs[i];
+            const struct row_pair *pair = &comparison->pairs[i];
             if (pair->change != change)
                 continue;
-            add_names(is_fate ? fates : times, naming, either_row(pair));
-            (is_fate ? add_fate : add_times)(is_fate ? fates : times, pair);
+            add_names(of_status ? statuses : times, naming, either_row(pair));
+            (of_status ? add_status_change : add_times)(of_status ? statuses : times, pair);
         }
     }
 }
@@ -106,13 +107,13 @@ static void warn_of_machines(struct document *document, const struct comparison 
 {
     static const char *const patterns[] = {"host.cpu", "host.threads", "host.backend_threads",
                                            "backend.*.device", "backend.*.driver"};
-    const struct saved_run *new = compare_side(comparison, SIDE_NEW);
+    const struct saved_run *new = &comparison->runs[SIDE_NEW];
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         for (size_t f = 0; f < new->fact_count; f++) {
             const struct fact *fact = &new->facts[f];
             if (fnmatch(patterns[i], fact->key, 0) != 0)
                 continue;
-            const char *was = saved_fact(compare_side(comparison, SIDE_OLD), "%s", fact->key);
+            const char *was = saved_fact(&comparison->runs[SIDE_OLD], "%s", fact->key);
             if (*was && strcmp(was, fact->value) != 0) {
                 document_add(document, ITEM_WARNING, "The machines differ: %s was %s, and is %s.",
                              fact->key, was, fact->value);
@@ -128,7 +129,7 @@ static void add_counts(struct document *document, const struct comparison *compa
                                                     [CHANGE_NONE] = "within the threshold",
                                                     [CHANGE_UNDECIDED] = "too uncertain to call",
                                                     [CHANGE_UNMATCHED] = "unmatched",
-                                                    [CHANGE_MENDED] = "newly timed",
+                                                    [CHANGE_FIXED] = "newly timed",
                                                     [CHANGE_FASTER] = "faster",
                                                     [CHANGE_SLOWER] = "slower",
                                                     [CHANGE_BROKEN] = "no longer ok"};
@@ -166,9 +167,9 @@ void compare_print(const struct comparison *comparison, FILE *stream)
 {
     struct naming naming = {0};
     for (size_t i = 0; i < comparison->pair_count; i++) {
-        const struct pair *pair = &comparison->pairs[i];
+        const struct row_pair *pair = &comparison->pairs[i];
         const struct row *row = either_row(pair);
-        roster_preview(&naming.roster, row);
+        labels_preview(&naming.labels, row);
         naming.facets |= facet_differences(row, either_row(comparison->pairs)) & FACETS_SPOKEN;
         /* Another seed or input may be all that keeps two rows apart. */
         if (!pair->rows[SIDE_NEW] && comparison->counts[CHANGE_UNMATCHED] == comparison->pair_count)
@@ -181,5 +182,5 @@ void compare_print(const struct comparison *comparison, FILE *stream)
     document_add(&document, ITEM_HEADING, "%s", verdict(comparison));
     terminal_write(stream, &document);
     document_free(&document);
-    roster_free(&naming.roster);
+    labels_free(&naming.labels);
 }

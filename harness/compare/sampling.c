@@ -53,11 +53,10 @@ static void take_sample(void *sink, const void *record, size_t end)
 }
 
 /* One for each row. It has no units if the samples are missing, or are not those of the row. */
-static struct series *read_series(struct joined_run *run, bool *fine, struct error *error)
+static struct series *read_series(struct saved_run *whole, bool *fine, struct error *error)
 {
-    const struct saved_run *whole = &run->whole;
     struct gathering gathering = {whole, alloc_zeroed(whole->row_count, sizeof(struct gathered))};
-    *fine = *fine && saved_read_samples(run->parts, take_sample, &gathering, error);
+    *fine = *fine && saved_read_samples(whole, take_sample, &gathering, error);
     struct series *all = alloc_zeroed(whole->row_count, sizeof *all);
     for (size_t i = 0; i < whole->row_count; i++) {
         const struct gathered own = gathering.rows[i];
@@ -72,7 +71,7 @@ static struct series *read_series(struct joined_run *run, bool *fine, struct err
 }
 
 /* From the rows' own 95% intervals, as if their errors were normal. NaN if they have none. */
-static struct interval from_rows(const struct pair *pair, double risk)
+static struct interval from_rows(const struct row_pair *pair, double risk)
 {
     const struct row *old = pair->rows[SIDE_OLD], *new = pair->rows[SIDE_NEW];
     const double scale = sampling_deviations(risk) / sampling_deviations(0.05);
@@ -84,7 +83,7 @@ static struct interval from_rows(const struct pair *pair, double risk)
                              !row_has_flag(old, "few_rounds") && !row_has_flag(new, "few_rounds")};
 }
 
-static struct interval interval_of(const struct pair *pair, const struct series *old,
+static struct interval interval_of(const struct row_pair *pair, const struct series *old,
                                    const struct series *new, double risk)
 {
     const bool sampled = old->round_count && new->round_count;
@@ -107,11 +106,11 @@ bool sampling_set_intervals(struct comparison *comparison, double risk, struct e
     bool fine = true;
     struct series *series[SIDE_COUNT];
     for (enum side side = 0; side < SIDE_COUNT; side++)
-        series[side] = read_series(comparison->runs[side].runs, &fine, error);
-    const struct row *old = compare_side(comparison, SIDE_OLD)->rows;
-    const struct row *new = compare_side(comparison, SIDE_NEW)->rows;
+        series[side] = read_series(&comparison->runs[side], &fine, error);
+    const struct row *old = comparison->runs[SIDE_OLD].rows;
+    const struct row *new = comparison->runs[SIDE_NEW].rows;
     for (size_t i = 0; fine && i < comparison->pair_count; i++) {
-        struct pair *pair = &comparison->pairs[i];
+        struct row_pair *pair = &comparison->pairs[i];
         if (isnan(pair->ratio))
             continue;
         const struct series *before = &series[SIDE_OLD][pair->rows[SIDE_OLD] - old],
@@ -121,7 +120,7 @@ bool sampling_set_intervals(struct comparison *comparison, double risk, struct e
                              (double)after->round_count == pair->rows[SIDE_NEW]->rounds;
     }
     for (enum side side = 0; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < compare_side(comparison, side)->row_count; i++)
+        for (size_t i = 0; i < comparison->runs[side].row_count; i++)
             series_free(&series[side][i]);
         free(series[side]);
     }

@@ -17,10 +17,4 @@ void drift_widen_intervals(struct comparison *comparison, double risk);
 /* How many standard deviations of a normal variable are exceeded, either way, with that chance. */
 double sampling_deviations(double risk);
 
-static inline const struct saved_run *compare_side(const struct comparison *comparison,
-                                                   enum side side)
-{
-    return &comparison->runs[side].runs->whole;
-}
-
 #endif

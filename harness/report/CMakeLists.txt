@@ -1,8 +1,8 @@
 harness_add_stage(report
-  SOURCES entrant.c facet.c join.c merge.c metric.c report.c shelf.c study.c sweep.c tally.c
-          content/crossovers.c content/digest.c content/gaps.c content/outline.c content/params.c
-          content/problems.c content/setup.c content/standings.c content/tables.c
+  SOURCES labels.c facet.c join.c merge.c metric.c report.c output.c data.c grid.c totals.c
+          content/crossovers.c content/summary.c content/missing.c content/page.c content/params.c
+          content/problems.c content/setup.c content/overview.c content/tables.c
           format/digits.c format/document.c format/escape.c format/html.c format/latex.c
           format/markdown.c format/terminal.c
-          plot/bars.c plot/draw.c plot/key.c plot/lines.c plot/script.c
+          plot/bars.c plot/draw.c plot/legend.c plot/lines.c plot/script.c
   LINKS harness_results m)

@@ -33,8 +33,8 @@ static bool is_shard_like(const struct saved_run *whole, const struct saved_run 
            !strcmp(saved_fact(part, "experiment"), saved_fact(whole, "experiment"));
 }
 
-/* Shards belong together if one could have been resumed as the other. */
-static bool belongs(const struct saved_run *whole, const struct saved_run *part, struct error *why)
+/* Shards can be joined if one could have been resumed as the other. */
+static bool can_join(const struct saved_run *whole, const struct saved_run *part, struct error *why)
 {
     for (size_t i = 0; i < part->fact_count; i++) {
         const struct fact fact = part->facts[i];
@@ -53,6 +53,7 @@ static void add_part(struct joined_run *run, const struct saved_run *part)
     run->parts = alloc_grow(run->parts, run->part_count, sizeof *run->parts);
     run->parts[run->part_count++] = *part;
     struct saved_run *whole = &run->whole;
+    whole->folder = whole->folder ? whole->folder : alloc_format("%s", part->folder);
     for (size_t i = 0; i < part->row_count; i++) {
         whole->rows = alloc_grow(whole->rows, whole->row_count, sizeof *whole->rows);
         whole->rows[whole->row_count++] = part->rows[i];
@@ -62,48 +63,28 @@ static void add_part(struct joined_run *run, const struct saved_run *part)
             saved_add_fact(whole, part->facts[i].key, part->facts[i].value);
 }
 
-static void place_part(struct joined *joined, const struct saved_run *part)
+static void add_to_a_run(struct joined *joined, const struct saved_run *part)
 {
-    char *kept_apart = NULL;
+    char *why_not_joined = NULL;
     for (size_t i = 0; i < joined->run_count; i++) {
         struct joined_run *run = &joined->runs[i];
         struct error why;
         if (!is_shard_like(&run->whole, part))
             continue;
-        free(kept_apart);
-        if (belongs(&run->whole, part, &why)) {
+        free(why_not_joined);
+        if (can_join(&run->whole, part, &why)) {
             add_part(run, part);
             return;
         }
-        kept_apart = alloc_format("The shard in %s is shown apart from that in %s: %s.",
-                                  part->folder, run->parts->folder, why.message);
+        why_not_joined = alloc_format("The shard in %s is shown apart from that in %s: %s.",
+                                      part->folder, run->parts->folder, why.message);
     }
     joined->runs = alloc_grow(joined->runs, joined->run_count, sizeof *joined->runs);
-    joined->runs[joined->run_count].kept_apart = kept_apart;
+    joined->runs[joined->run_count].why_not_joined = why_not_joined;
     add_part(&joined->runs[joined->run_count++], part);
 }
 
-static int by_row(const void *a, const void *b)
-{
-    const double left = ((const struct row *)a)->row, right = ((const struct row *)b)->row;
-    return (left > right) - (left < right);
-}
-
-static bool order_rows(struct joined_run *run, struct error *error)
-{
-    struct row *rows = run->whole.rows;
-    if (rows)
-        qsort(rows, run->whole.row_count, sizeof *rows, by_row);
-    for (size_t i = 1; rows && i < run->whole.row_count; i++)
-        if (rows[i].row == rows[i - 1].row)
-            return error_set(error,
-                             "%s: row %.0f is there twice, so this is more than one run; give "
-                             "each run's own folder",
-                             run->parts->folder, rows[i].row);
-    return true;
-}
-
-/* The first device that is not the host's processor, or else that. */
+/* The name of the run's first GPU or other device, or else of its CPU. */
 static const char *machine_of(const struct joined_run *run)
 {
     const char *cpu = saved_fact(&run->whole, "host.cpu");
@@ -125,7 +106,7 @@ static const char *folder_of(const struct joined_run *run)
     return basename(run->parts->folder);
 }
 
-/* By the first of these that tells all runs apart, or else by number. */
+/* Labels the runs by machine, host or folder, whichever differs first, or else by number. */
 static void label_runs(struct joined *joined)
 {
     static const char *(*const namers[])(const struct joined_run *) = {machine_of, host_of,
@@ -160,13 +141,13 @@ bool join_load(struct joined *joined, const char *const *paths, size_t count, st
         char *real = fine ? realpath(part.folder, NULL) : NULL;
         const size_t known = seen.count;
         if (fine && (!real || dictionary_take(&seen, real) == known))
-            place_part(joined, &part);
+            add_to_a_run(joined, &part);
         else
             saved_free(&part);
     }
     dictionary_free(&seen);
     for (size_t i = 0; fine && i < joined->run_count; i++)
-        fine = order_rows(&joined->runs[i], error);
+        fine = saved_sort_rows(&joined->runs[i].whole, error);
     label_runs(joined);
     return fine;
 }
@@ -180,7 +161,7 @@ void join_free(struct joined *joined)
         saved_free(&run->whole);
         free(run->parts);
         free(run->label);
-        free(run->kept_apart);
+        free(run->why_not_joined);
     }
     free(joined->runs);
 }

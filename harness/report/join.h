@@ -8,8 +8,8 @@ struct joined_run {
     struct saved_run *parts;
     size_t part_count;
     struct saved_run whole; /* every part's facts, and their rows in the plan's order */
-    char *label;            /* tells it from the other runs, by its machine if that does */
-    char *kept_apart;       /* NULL, or why it is no part of an earlier run with its experiment */
+    char *label;            /* its device, host or folder: the first that differs between runs */
+    char *why_not_joined;   /* NULL, or why this shard was not joined to an earlier one */
 };
 
 struct joined {
@@ -24,7 +24,7 @@ void join_free(struct joined *joined);
 /* The N of the run's --shard K/N; 1 for a whole run. */
 unsigned join_shard_count(const struct saved_run *run);
 
-/* Whether each shard is there, by its K. The caller frees it. */
+/* For each K, whether shard K is present. The caller frees it. */
 bool *join_shards(const struct saved_run *run);
 
 #endif

@@ -54,7 +54,7 @@ struct cell *metric_add_cell(struct table *table, enum metric metric, const stru
     return cell;
 }
 
-unsigned metric_varying(const struct sweep *sweeps, size_t count)
+unsigned metric_varying(const struct grid *sweeps, size_t count)
 {
     unsigned facets = 0;
     for (size_t i = 1; i < count; i++)
@@ -62,9 +62,9 @@ unsigned metric_varying(const struct sweep *sweeps, size_t count)
     return facets & sweeps->section->varying;
 }
 
-char *metric_caption(enum metric metric, const struct sweep *sweeps, size_t count)
+char *metric_caption(enum metric metric, const struct grid *sweeps, size_t count)
 {
-    const struct study_section *section = sweeps->section;
+    const struct section *section = sweeps->section;
     struct buffer text;
     FILE *stream = buffer_open(&text);
     if (metric == METRIC_SPEEDUP)

@@ -2,8 +2,8 @@
 #ifndef HARNESS_REPORT_METRIC_H
 #define HARNESS_REPORT_METRIC_H
 
+#include "report/data.h"
 #include "report/format/document.h"
-#include "report/study.h"
 
 enum metric { METRIC_THROUGHPUT, METRIC_TIME, METRIC_SPEEDUP, METRIC_COUNT };
 
@@ -27,9 +27,9 @@ struct cell *metric_add_cell(struct table *table, enum metric metric, const stru
 
 /* What one sweep's table or plot shows, or that of `count` sweeps of one size. The caller frees
  * it. */
-char *metric_caption(enum metric metric, const struct sweep *sweeps, size_t count);
+char *metric_caption(enum metric metric, const struct grid *sweeps, size_t count);
 
 /* The facets in which these sweeps differ. */
-unsigned metric_varying(const struct sweep *sweeps, size_t count);
+unsigned metric_varying(const struct grid *sweeps, size_t count);
 
 #endif

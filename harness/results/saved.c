@@ -90,6 +90,26 @@ bool saved_load(struct saved_run *run, const char *path, struct error *error)
     return fine;
 }
 
+static int by_row(const void *a, const void *b)
+{
+    const double left = ((const struct row *)a)->row, right = ((const struct row *)b)->row;
+    return (left > right) - (left < right);
+}
+
+bool saved_sort_rows(struct saved_run *run, struct error *error)
+{
+    struct row *rows = run->rows;
+    if (rows)
+        qsort(rows, run->row_count, sizeof *rows, by_row);
+    for (size_t i = 1; rows && i < run->row_count; i++)
+        if (rows[i].row == rows[i - 1].row)
+            return error_set(error,
+                             "%s: row %.0f is there twice, so this is more than one run; give "
+                             "each run's own folder",
+                             run->folder, rows[i].row);
+    return true;
+}
+
 void saved_free(struct saved_run *run)
 {
     free(run->folder);

@@ -27,6 +27,9 @@ struct saved_run {
 bool saved_load(struct saved_run *run, const char *path, struct error *error);
 void saved_free(struct saved_run *run);
 
+/* Puts the rows in the order of their numbers. Fails if a number is there twice. */
+bool saved_sort_rows(struct saved_run *run, struct error *error);
+
 /* The first value of `key`, or "". */
 __attribute__((format(printf, 2, 3))) const char *saved_fact(const struct saved_run *run,
                                                              const char *key, ...);

@@ -1,4 +1,4 @@
-/* From one row's samples to the independent units that its intervals are taken from. */
+/* Reduces a row's samples to independent medians, from which its intervals are taken. */
 #ifndef HARNESS_STATS_SERIES_H
 #define HARNESS_STATS_SERIES_H
 
@@ -9,8 +9,9 @@ struct reading {
     unsigned round, launch;
 };
 
-/* `readings` are at least one, in the order taken. The units are rounds or, from six launches up,
- * launches. Fewer launches cannot give an interval, so their spread widens `resolution` instead. */
+/* `readings` are at least one, in the order taken. There is one median per round or, from six
+ * launches up, per launch. Fewer launches cannot give an interval, so their spread widens
+ * `resolution` instead. */
 struct series series_build(const struct reading *readings, size_t count, double resolution);
 void series_free(struct series *series);
 

@@ -1,14 +1,14 @@
 /* Medians, and intervals that assume no distribution.
  *
- * Samples within a round share whatever a rerun would change, so they are not independent. An
- * interval is therefore taken from one median per round. */
+ * The samples of one round have the same addresses, CPU and clock speed, so they are not
+ * independent. An interval is therefore taken from one median per round. */
 #ifndef HARNESS_STATS_STATS_H
 #define HARNESS_STATS_STATS_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The fewest rounds whose extremes hold their median with 95% confidence. */
+/* The fewest rounds whose range contains the true median with 95% confidence. */
 enum { STATS_LEAST_ROUNDS = 6 };
 
 struct interval {
@@ -18,7 +18,7 @@ struct interval {
 
 /* One row's times. Its arrays are borrowed. */
 struct series {
-    double median; /* of `round_medians`, so that it is what the intervals are about */
+    double median; /* of `round_medians`, not of all samples */
     const double *round_medians;
     size_t round_count; /* at least 1 */
     double resolution;  /* the clock's step */
@@ -31,10 +31,10 @@ struct moments {
 double stats_median(const double *values, size_t count);
 struct moments stats_moments(const double *values, size_t count);
 
-/* The sign test's interval for the median. It holds series->median. */
+/* The sign test's interval for the median. It contains series->median. */
 struct interval stats_median_interval(const struct series *series, double confidence);
 
-/* The rank-sum test's interval for a's time over b's. It holds the ratio of their medians. */
+/* The rank-sum test's interval for a's time over b's. It contains the ratio of their medians. */
 struct interval stats_ratio_interval(const struct series *a, const struct series *b,
                                      double confidence);
 

@@ -36,28 +36,28 @@ static void require_without(struct buffer *text, const char *forbidden)
     free(text->text);
 }
 
-static void render(const struct study *study)
+static void render(const struct report *data)
 {
-    struct document digest = {0}, outline = {0};
-    content_digest(&digest, study, 80);
-    content_outline(&outline, study);
+    struct document summary = {0}, page = {0};
+    content_summary(&summary, data, 80);
+    content_page(&page, data);
     struct buffer text;
-    terminal_write(buffer_open(&text), &digest);
+    terminal_write(buffer_open(&text), &summary);
     require_without(&text, "\r");
-    markdown_write(buffer_open(&text), &outline);
+    markdown_write(buffer_open(&text), &page);
     require_without(&text, "<");
-    html_write(buffer_open(&text), &outline);
+    html_write(buffer_open(&text), &page);
     require_without(&text, "<script");
-    for (size_t i = 0; i < outline.item_count; i++) {
-        const struct item *item = outline.items[i];
+    for (size_t i = 0; i < page.item_count; i++) {
+        const struct item *item = page.items[i];
         if (!item->name)
             continue;
         FUZZ_REQUIRE(!strchr(item->name, '.') && strlen(item->name) < 200);
         (item->script ? plot_write_script : latex_write)(buffer_open(&text), item);
         require_without(&text, item->script ? "@" : "\\input");
     }
-    document_free(&digest);
-    document_free(&outline);
+    document_free(&summary);
+    document_free(&page);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -69,10 +69,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct stat status;
     const bool has_new = stat(scratch_path("new/results.csv"), &status) == 0;
     struct error error;
-    struct study study;
-    if (study_load(&study, (const char *[]){old, new}, 1 + has_new, &error))
-        render(&study);
-    study_free(&study);
+    struct report data;
+    if (data_load(&data, (const char *[]){old, new}, 1 + has_new, &error))
+        render(&data);
+    data_free(&data);
     struct comparison comparison;
     if (compare_load(&comparison, old, has_new ? new : old, 0.05, &error)) {
         struct buffer text;

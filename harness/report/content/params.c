@@ -8,46 +8,46 @@
 #include <stdlib.h>
 
 /* One variant's settings in a sweep, as its columns. */
-struct family {
-    const struct sweep *sweep;
+struct param_sweep {
+    const struct grid *sweep;
     size_t *members;
     size_t count;
 };
 
-struct podium {
-    size_t winner;     /* a column, or SIZE_MAX */
+struct ranking {
+    size_t winner;     /* a variant, or SIZE_MAX */
     double next, last; /* their times over the winner's */
     unsigned marks;
 };
 
 /* By geometric mean time over the sizes [first, end), of the settings that have all of them. */
-static struct podium rank(const struct family *family, size_t first, size_t end)
+static struct ranking rank(const struct param_sweep *family, size_t first, size_t end)
 {
-    struct podium podium = {SIZE_MAX, NAN, NAN, 0};
+    struct ranking ranking = {SIZE_MAX, NAN, NAN, 0};
     double best = NAN;
     for (size_t i = 0; i < family->count; i++) {
         double logs = 0;
         unsigned marks = 0;
         for (size_t size = first; size < end; size++) {
-            const struct row *row = sweep_timed(family->sweep, size, family->members[i]);
+            const struct row *row = grid_timed(family->sweep, size, family->members[i]);
             logs += row ? log(row->median_us) : NAN;
             marks |= row ? metric_marks(row) : 0;
         }
         const double time = exp(logs / (double)(end - first));
-        podium.last = fmax(podium.last, time);
+        ranking.last = fmax(ranking.last, time);
         if (!isnan(time) && !(time >= best)) {
-            podium = (struct podium){family->members[i], best, podium.last, marks};
+            ranking = (struct ranking){family->members[i], best, ranking.last, marks};
             best = time;
         } else {
-            podium.next = fmin(podium.next, time);
+            ranking.next = fmin(ranking.next, time);
         }
     }
-    podium.next /= best;
-    podium.last /= best;
-    return podium;
+    ranking.next /= best;
+    ranking.last /= best;
+    return ranking;
 }
 
-static struct item *start(struct document *document, const struct study_section *section)
+static struct item *start(struct document *document, const struct section *section)
 {
     struct item *item = content_start_findings(
         document, section,
@@ -62,17 +62,17 @@ static struct item *start(struct document *document, const struct study_section 
     return item;
 }
 
-static void add_line(struct document *document, struct item **item, const struct family *family,
-                     size_t first, size_t end)
+static void add_line(struct document *document, struct item **item,
+                     const struct param_sweep *family, size_t first, size_t end)
 {
-    const struct sweep *sweep = family->sweep;
-    const struct podium podium = rank(family, first, end);
-    if (podium.winner == SIZE_MAX)
+    const struct grid *sweep = family->sweep;
+    const struct ranking ranking = rank(family, first, end);
+    if (ranking.winner == SIZE_MAX)
         return;
     if (!*item)
         *item = start(document, sweep->section);
     struct table *table = &(*item)->table;
-    const struct entrant *winner = sweep->entrants[podium.winner];
+    const struct curve *winner = sweep->variants[ranking.winner];
     const bool whole = end - first == sweep->size_count;
     const size_t first_cell = table->cell_count;
     if (sweep->section->varying)
@@ -83,25 +83,26 @@ static void add_line(struct document *document, struct item **item, const struct
         ->has_powers = true;
     struct cell *cell = table_add(table, "%s", *winner->params ? winner->params : "defaults");
     cell->bold = whole;
-    cell->marks = podium.marks;
-    table_add(table, "%s", digits_of(podium.next).text);
-    table_add(table, "%s", digits_of(podium.last).text);
+    cell->marks = ranking.marks;
+    table_add(table, "%s", digits_of(ranking.next).text);
+    table_add(table, "%s", digits_of(ranking.last).text);
 }
 
 /* The winner at one size if it clearly beats `overall` there, else `overall`. */
-static size_t local_winner(const struct family *family, size_t size, size_t overall)
+static size_t local_winner(const struct param_sweep *family, size_t size, size_t overall)
 {
     const size_t winner = rank(family, size, size + 1).winner;
     if (winner == SIZE_MAX || overall == SIZE_MAX)
         return winner;
-    return sweep_row(family->sweep, size, winner)->ci_high_us <
-                   sweep_row(family->sweep, size, overall)->ci_low_us
+    return grid_row(family->sweep, size, winner)->ci_high_us <
+                   grid_row(family->sweep, size, overall)->ci_low_us
                ? winner
                : overall;
 }
 
 /* The best overall, then each stretch of sizes where another is better. */
-static void add_family(struct document *document, struct item **item, const struct family *family)
+static void add_family(struct document *document, struct item **item,
+                       const struct param_sweep *family)
 {
     const size_t count = family->sweep->size_count, overall = rank(family, 0, count).winner;
     add_line(document, item, family, 0, count);
@@ -114,21 +115,21 @@ static void add_family(struct document *document, struct item **item, const stru
     }
 }
 
-struct item *content_best_params(struct document *document, const struct study_section *section)
+struct item *content_best_params(struct document *document, const struct section *section)
 {
     struct item *item = NULL;
     for (size_t s = 0; s < section->sweep_count; s++) {
-        const struct sweep *sweep = &section->sweeps[s];
+        const struct grid *sweep = &section->sweeps[s];
         struct dictionary names = {0};
-        struct family *families = alloc_zeroed(sweep->entrant_count, sizeof *families);
-        bool *has_params = alloc_zeroed(sweep->entrant_count, sizeof *has_params);
-        for (size_t entrant = 0; entrant < sweep->entrant_count; entrant++) {
-            const size_t number = dictionary_add(&names, sweep->entrants[entrant]->family);
-            struct family *family = &families[number];
+        struct param_sweep *families = alloc_zeroed(sweep->variant_count, sizeof *families);
+        bool *has_params = alloc_zeroed(sweep->variant_count, sizeof *has_params);
+        for (size_t variant = 0; variant < sweep->variant_count; variant++) {
+            const size_t number = dictionary_add(&names, sweep->variants[variant]->family);
+            struct param_sweep *family = &families[number];
             family->sweep = sweep;
             family->members = alloc_grow(family->members, family->count, sizeof(size_t));
-            family->members[family->count++] = entrant;
-            has_params[number] |= *sweep->entrants[entrant]->params != '\0';
+            family->members[family->count++] = variant;
+            has_params[number] |= *sweep->variants[variant]->params != '\0';
         }
         for (size_t i = 0; i < names.count; i++) {
             if (families[i].count > 1 && has_params[i])

@@ -11,38 +11,37 @@
 enum { MOST_ROWS_NAMED = 3 };
 
 /* Rows of one variant in one section, with one status and one reason. */
-struct group {
-    const struct study_section *section;
-    const struct entrant *entrant;
+struct cause {
+    const struct section *section;
+    const struct curve *variant;
     const struct row *first;
-    bool several_entrants;
+    bool several_variants;
     unsigned varying;
     double least_size, most_size;
     double rows[MOST_ROWS_NAMED];
     size_t count;
 };
 
-struct groups {
-    struct group *items;
+struct causes {
+    struct cause *items;
     struct dictionary keys;
 };
 
-static void add_point(struct groups *groups, const struct study_section *section,
-                      struct point point)
+static void add_point(struct causes *groups, const struct section *section, struct point point)
 {
     const struct row *row = point.row;
     const size_t known = groups->keys.count;
     const size_t number =
         dictionary_take(&groups->keys, alloc_format("%p %p %d %s\n%s", (const void *)section,
-                                                    (const void *)point.entrant->run, row->status,
-                                                    point.entrant->family, row->detail));
+                                                    (const void *)point.variant->run, row->status,
+                                                    point.variant->family, row->detail));
     if (number == known) {
         groups->items = alloc_grow(groups->items, known, sizeof *groups->items);
-        groups->items[known] = (struct group){
-            .section = section, .entrant = point.entrant, .first = row, .least_size = row->n};
+        groups->items[known] = (struct cause){
+            .section = section, .variant = point.variant, .first = row, .least_size = row->n};
     }
-    struct group *group = &groups->items[number];
-    group->several_entrants |= point.entrant != group->entrant;
+    struct cause *group = &groups->items[number];
+    group->several_variants |= point.variant != group->variant;
     group->varying |= facet_differences(row, group->first);
     group->least_size = fmin(group->least_size, row->n);
     group->most_size = fmax(group->most_size, row->n);
@@ -51,11 +50,11 @@ static void add_point(struct groups *groups, const struct study_section *section
     group->count++;
 }
 
-static void add_line(struct table *table, const struct group *group, bool name_section)
+static void add_line(struct table *table, const struct cause *group, bool name_section)
 {
     const struct row *row = group->first;
     table_add(table, "%s", status_names[row->status])->bold = status_is_failure(row->status);
-    table_add(table, "%s", group->several_entrants ? group->entrant->family : group->entrant->name);
+    table_add(table, "%s", group->several_variants ? group->variant->family : group->variant->name);
     struct buffer text;
     FILE *stream = buffer_open(&text);
     if (group->count > MOST_ROWS_NAMED)
@@ -79,12 +78,12 @@ static void add_line(struct table *table, const struct group *group, bool name_s
     free(text.text);
 }
 
-static struct groups gather(const struct study *study)
+static struct causes gather(const struct report *data)
 {
-    struct groups groups = {0};
-    for (size_t s = 0; s < study->section_count; s++) {
-        const struct study_section *section = &study->sections[s];
-        for (const struct sweep *sweep = section->sweeps;
+    struct causes groups = {0};
+    for (size_t s = 0; s < data->section_count; s++) {
+        const struct section *section = &data->sections[s];
+        for (const struct grid *sweep = section->sweeps;
              sweep < section->sweeps + section->sweep_count; sweep++)
             for (size_t i = 0; i < sweep->point_count; i++)
                 if (sweep->points[i].row->status != STATUS_OK)
@@ -93,12 +92,12 @@ static struct groups gather(const struct study *study)
     return groups;
 }
 
-struct item *content_problems(struct document *document, const struct study *study, size_t limit)
+struct item *content_problems(struct document *document, const struct report *data, size_t limit)
 {
     static const enum status worst_first[] = {STATUS_WRONG,      STATUS_CRASHED, STATUS_TIMEOUT,
                                               STATUS_ERROR,      STATUS_INEXACT, STATUS_SKIPPED,
                                               STATUS_UNSUPPORTED};
-    struct groups groups = gather(study);
+    struct causes groups = gather(data);
     struct item *item = NULL;
     if (groups.items) {
         item = groups.keys.count > limit
@@ -114,14 +113,14 @@ struct item *content_problems(struct document *document, const struct study *stu
             for (size_t i = 0; i < groups.keys.count && table_line_count(&item->table) <= limit;
                  i++)
                 if (groups.items[i].first->status == worst_first[rank])
-                    add_line(&item->table, &groups.items[i], study->section_count > 1);
+                    add_line(&item->table, &groups.items[i], data->section_count > 1);
     }
     free(groups.items);
     dictionary_free(&groups.keys);
     return item;
 }
 
-struct item *content_census(struct document *document, const struct study *study)
+struct item *content_row_counts(struct document *document, const struct report *data)
 {
     static const struct {
         const char *flag, *meaning;
@@ -133,8 +132,8 @@ struct item *content_census(struct document *document, const struct study *study
         {"sequential", "could not take turns, for want of memory"},
     };
     size_t total = 0, by_status[STATUS_COUNT] = {0}, by_flag[COUNT_OF(flags)] = {0};
-    for (size_t r = 0; r < study->joined.run_count; r++) {
-        const struct saved_run *run = &study->joined.runs[r].whole;
+    for (size_t r = 0; r < data->joined.run_count; r++) {
+        const struct saved_run *run = &data->joined.runs[r].whole;
         total += run->row_count;
         for (size_t i = 0; i < run->row_count; i++) {
             by_status[run->rows[i].status]++;

@@ -1,4 +1,4 @@
-/* Numbers as a reader wants them. A missing one is a dash. */
+/* Formats numbers for tables, to about three digits. NaN becomes a dash. */
 #ifndef HARNESS_REPORT_FORMAT_DIGITS_H
 #define HARNESS_REPORT_FORMAT_DIGITS_H
 

@@ -48,7 +48,7 @@ void document_name(struct document *document, struct item *item, const char *ste
     const char *folder = item->kind == ITEM_FIGURE ? "plots" : "tables";
     size_t number =
         dictionary_take(names, alloc_format("%s/%s%s%s", folder, safe, *ending ? "-" : "", ending));
-    /* No safe stem holds two dashes in a row, so this name is free. */
+    /* escape_file_name never gives two dashes in a row, so no other item has this name. */
     if (names->uses[number] > 1)
         number = dictionary_take(
             names, alloc_format("%s--%zu", names->words[number], names->uses[number]));

@@ -1,4 +1,4 @@
-/* What a report says, apart from the language that it is written in. All text is plain. */
+/* The contents of a report, independent of the output format. Text is not escaped yet. */
 #ifndef HARNESS_REPORT_FORMAT_DOCUMENT_H
 #define HARNESS_REPORT_FORMAT_DOCUMENT_H
 
@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Signs after a number. A table explains those that it uses. */
+/* Footnote signs after a number. A table's footnote explains those that it uses. */
 enum mark { MARK_INEXACT = 1, MARK_NOISY = 2, MARK_THROTTLED = 4, MARK_IN_CACHE = 8 };
 
 struct cell {
@@ -17,7 +17,7 @@ struct cell {
     unsigned marks;
     bool bold;
     bool has_powers;   /* 2^20 may be typeset */
-    bool starts_group; /* in a line's first cell: set the line off from those above */
+    bool starts_group; /* in a line's first cell: draw a rule above the line */
 };
 
 enum alignment { ALIGN_LEFT, ALIGN_RIGHT, ALIGN_PROSE /* left, and may wrap */ };
@@ -80,7 +80,7 @@ const struct cell *table_cell(const struct table *table, size_t line, size_t col
  * table_heading_break says. The caller frees it. */
 size_t *table_widths(const struct table *table, bool stacked);
 
-/* The length of a heading's first line, where it is a long name that may be stacked. */
+/* A long heading is broken into several lines. Returns the length of the first. */
 size_t table_heading_break(const char *heading);
 void table_write_stacked(FILE *stream, enum language language, const char *heading,
                          const char *joint);
@@ -95,7 +95,7 @@ char *table_footnote(const struct table *table);
 
 struct label mark_signs(unsigned marks);
 
-/* The languages. */
+/* One writer for each output format. */
 void terminal_write(FILE *stream, const struct document *document);
 void markdown_write(FILE *stream, const struct document *document);
 void html_write(FILE *stream, const struct document *document);

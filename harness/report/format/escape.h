@@ -1,5 +1,5 @@
-/* Any text, written so that each language takes it for text and nothing else. In all of them a
- * control code or a change of writing direction becomes a space or U+FFFD. */
+/* Escapes text for each output format. In all of them, a control code or a change of writing
+ * direction becomes a space or U+FFFD. */
 #ifndef HARNESS_REPORT_FORMAT_ESCAPE_H
 #define HARNESS_REPORT_FORMAT_ESCAPE_H
 
@@ -21,7 +21,8 @@ void escape_write_powers(FILE *stream, enum language language, const char *text)
 /* How many columns of a terminal the text takes. */
 size_t escape_width(const char *text);
 
-/* A copy of at most `limit` characters, which loses its middle if it must. The caller frees it. */
+/* A copy of at most `limit` characters, with an ellipsis in the middle if it is cut. The caller
+ * frees it. */
 char *escape_shorten(const char *text, size_t limit);
 
 /* A short, harmless file name that resembles the text. The caller frees it. */

@@ -1,5 +1,4 @@
 /* A document as one page that needs no other file, and runs no script. */
-
 #include "report/format/document.h"
 #include "report/format/escape.h"
 

@@ -4,21 +4,20 @@
 #include "report/format/escape.h"
 
 #include <stdlib.h>
-
 #include <sys/param.h>
 
 /* What fits an article's page at 10 points, and in smaller type. A larger table becomes several
  * tabulars. */
 enum { PAGE_CHARACTERS = 70, SMALL_CHARACTERS = 96, PAGE_LINES = 40, GAP = 2, LEAST_PROSE = 20 };
 
-struct piece {
+struct tabular {
     size_t first_line, end_line, first_column, end_column;
     const size_t *widths;
 };
 
-static bool shows(const struct table *table, struct piece piece, size_t column)
+static bool shows(const struct table *table, struct tabular tabular, size_t column)
 {
-    return column < table->label_count || column >= piece.first_column;
+    return column < table->label_count || column >= tabular.first_column;
 }
 
 static void put_stacked(FILE *stream, const char *heading)
@@ -28,12 +27,12 @@ static void put_stacked(FILE *stream, const char *heading)
     fputs("\\end{tabular}", stream);
 }
 
-static void put_line(FILE *stream, const struct table *table, struct piece piece, size_t line)
+static void put_line(FILE *stream, const struct table *table, struct tabular tabular, size_t line)
 {
-    if (line > piece.first_line && table_cell(table, line, 0)->starts_group)
+    if (line > tabular.first_line && table_cell(table, line, 0)->starts_group)
         fputs("\\midrule\n", stream);
-    for (size_t column = 0; column < piece.end_column; column++) {
-        if (!shows(table, piece, column))
+    for (size_t column = 0; column < tabular.end_column; column++) {
+        if (!shows(table, tabular, column))
             continue;
         const struct cell *cell = table_cell(table, line, column);
         fputs(column ? " & " : "", stream);
@@ -51,46 +50,46 @@ static void put_line(FILE *stream, const struct table *table, struct piece piece
             fputc('}', stream);
         }
     }
-    /* \raggedright takes \\ for itself. */
-    const bool ragged = table->alignments[piece.end_column - 1] == ALIGN_PROSE;
+    /* \raggedright redefines \\. */
+    const bool ragged = table->alignments[tabular.end_column - 1] == ALIGN_PROSE;
     fputs(ragged ? " \\tabularnewline\n" : " \\\\\n", stream);
 }
 
 /* Prose shares the room that the other columns leave. Returns the width, in characters. */
-static size_t put_preamble(FILE *stream, const struct table *table, struct piece piece)
+static size_t put_preamble(FILE *stream, const struct table *table, struct tabular tabular)
 {
     size_t fixed = 0, prose_count = 0;
-    for (size_t column = 0; column < piece.end_column; column++) {
+    for (size_t column = 0; column < tabular.end_column; column++) {
         if (table->alignments[column] == ALIGN_PROSE)
             prose_count++;
-        else if (shows(table, piece, column))
-            fixed += piece.widths[column] + GAP;
+        else if (shows(table, tabular, column))
+            fixed += tabular.widths[column] + GAP;
     }
     const size_t share = (PAGE_CHARACTERS - MIN(fixed, PAGE_CHARACTERS)) / MAX(prose_count, 1);
     const size_t prose = MAX(share, LEAST_PROSE + GAP) - GAP;
     fputs("\\begin{tabular}{", stream);
-    for (size_t column = 0; column < piece.end_column; column++) {
+    for (size_t column = 0; column < tabular.end_column; column++) {
         if (table->alignments[column] == ALIGN_PROSE)
             fprintf(stream, "p{%.1fem}", 0.45 * (double)prose);
-        else if (shows(table, piece, column))
+        else if (shows(table, tabular, column))
             fputc(table->alignments[column] == ALIGN_RIGHT ? 'r' : 'l', stream);
     }
     fputs("}\n\\toprule\n", stream);
     return fixed + prose_count * (prose + GAP);
 }
 
-static void put_piece(FILE *stream, const struct table *table, struct piece piece,
-                      const char *footnote)
+static void put_tabular(FILE *stream, const struct table *table, struct tabular tabular,
+                        const char *footnote)
 {
-    const size_t width = put_preamble(stream, table, piece);
-    put_line(stream, table, piece, 0);
+    const size_t width = put_preamble(stream, table, tabular);
+    put_line(stream, table, tabular, 0);
     fputs("\\midrule\n", stream);
-    for (size_t line = piece.first_line; line < piece.end_line; line++)
-        put_line(stream, table, piece, line);
+    for (size_t line = tabular.first_line; line < tabular.end_line; line++)
+        put_line(stream, table, tabular, line);
     fputs("\\bottomrule\n", stream);
     if (*footnote) {
         fprintf(stream, "\\multicolumn{%zu}{p{%.1fem}}{\\footnotesize ",
-                table->label_count + piece.end_column - piece.first_column,
+                table->label_count + tabular.end_column - tabular.first_column,
                 0.42 * (double)(MIN(MAX(width, 30), PAGE_CHARACTERS) - GAP));
         escape_write(stream, LANGUAGE_LATEX, footnote);
         fputs("}\n", stream);
@@ -121,9 +120,9 @@ void latex_write(FILE *stream, const struct item *item)
         for (size_t line = 1; line < line_count; line += step) {
             if (line > 1 || first > table->label_count)
                 fputs("\\par\\medskip\n", stream);
-            put_piece(stream, table,
-                      (struct piece){line, MIN(line + step, line_count), first, end, widths},
-                      footnote);
+            put_tabular(stream, table,
+                        (struct tabular){line, MIN(line + step, line_count), first, end, widths},
+                        footnote);
         }
     }
     fputs(small ? "}\n" : "", stream);

@@ -1,4 +1,4 @@
-/* A document as aligned text, with bold and colour only where a person is watching. */
+/* A document as aligned text, with bold and colour only on a terminal. */
 #include "base/alloc.h"
 #include "report/format/document.h"
 #include "report/format/escape.h"
@@ -16,7 +16,7 @@ struct screen {
     FILE *stream;
     size_t width;
     bool styled;
-    size_t owed_spaces; /* written only if text follows them */
+    size_t pending_spaces; /* written only if text follows them */
 };
 
 size_t terminal_width(FILE *stream)
@@ -31,8 +31,8 @@ static void put(struct screen *screen, enum look look, const char *text)
 {
     if (!*text)
         return;
-    fprintf(screen->stream, "%*s", (int)screen->owed_spaces, "");
-    screen->owed_spaces = 0;
+    fprintf(screen->stream, "%*s", (int)screen->pending_spaces, "");
+    screen->pending_spaces = 0;
     if (look && screen->styled)
         fprintf(screen->stream, "\033[%dm", look);
     escape_write(screen->stream, LANGUAGE_TERMINAL, text);
@@ -42,7 +42,7 @@ static void put(struct screen *screen, enum look look, const char *text)
 
 static void end_line(struct screen *screen)
 {
-    screen->owed_spaces = 0;
+    screen->pending_spaces = 0;
     fputc('\n', screen->stream);
 }
 
@@ -51,7 +51,7 @@ static void put_wrapped(struct screen *screen, enum look look, const char *text,
 {
     if (indent + LEAST_PROSE > screen->width) {
         end_line(screen);
-        screen->owed_spaces = indent = 4;
+        screen->pending_spaces = indent = 4;
     }
     const size_t room = MIN(screen->width - indent, WIDEST_PROSE);
     char *words = alloc_format("%s", text), *rest;
@@ -60,11 +60,11 @@ static void put_wrapped(struct screen *screen, enum look look, const char *text,
         const size_t width = escape_width(word);
         if (used && used + width > room) {
             end_line(screen);
-            screen->owed_spaces = indent;
+            screen->pending_spaces = indent;
             used = 0;
         }
         put(screen, look, word);
-        screen->owed_spaces = 1;
+        screen->pending_spaces = 1;
         used += width + 1;
     }
     free(words);
@@ -78,13 +78,13 @@ static void put_paragraph(struct screen *screen, enum look look, const char *tex
     end_line(screen);
 }
 
-struct layout {
-    size_t width, gap; /* marks hang in the gap */
+struct column_layout {
+    size_t width, gap; /* marks are printed in the gap */
 };
 
-static struct layout column_layout(const struct table *table, size_t column, size_t width)
+static struct column_layout column_layout(const struct table *table, size_t column, size_t width)
 {
-    struct layout layout = {width, GAP};
+    struct column_layout layout = {width, GAP};
     for (size_t line = 0; line < table_line_count(table); line++) {
         const size_t signs = (size_t)__builtin_popcount(table_cell(table, line, column)->marks);
         layout.gap = MAX(layout.gap, signs + 1);
@@ -93,7 +93,7 @@ static struct layout column_layout(const struct table *table, size_t column, siz
 }
 
 static void put_line(struct screen *screen, const struct table *table, size_t line,
-                     const struct layout *layouts, size_t first, size_t end)
+                     const struct column_layout *layouts, size_t first, size_t end)
 {
     for (size_t column = 0, indent = 0; column < end; column++) {
         if (column == table->label_count)
@@ -102,14 +102,14 @@ static void put_line(struct screen *screen, const struct table *table, size_t li
         const enum look look = line == 0 ? LOOK_FAINT : cell->bold ? LOOK_BOLD : LOOK_PLAIN;
         const size_t spare = layouts[column].width - escape_width(cell->text);
         const size_t before = table->alignments[column] == ALIGN_RIGHT ? spare : 0;
-        screen->owed_spaces += before;
+        screen->pending_spaces += before;
         if (line && column + 1 == end && table->alignments[column] == ALIGN_PROSE) {
             put_wrapped(screen, look, cell->text, indent);
             break;
         }
         put(screen, look, cell->text);
         put(screen, LOOK_WARNING, mark_signs(cell->marks).text);
-        screen->owed_spaces +=
+        screen->pending_spaces +=
             spare - before + layouts[column].gap - (size_t)__builtin_popcount(cell->marks);
         indent += layouts[column].width + layouts[column].gap;
     }
@@ -119,7 +119,7 @@ static void put_line(struct screen *screen, const struct table *table, size_t li
 static void put_table(struct screen *screen, const struct table *table)
 {
     size_t *widths = table_widths(table, false);
-    struct layout *layouts = alloc_zeroed(table->column_count, sizeof *layouts);
+    struct column_layout *layouts = alloc_zeroed(table->column_count, sizeof *layouts);
     for (size_t column = 0; column < table->column_count; column++)
         layouts[column] = column_layout(table, column, widths[column]);
     for (size_t first = table->label_count, end; first < table->column_count; first = end) {

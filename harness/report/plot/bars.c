@@ -10,44 +10,44 @@
 enum { PITCH = 11, LONGEST_NAME = 32, VALUE_ROOM = 30 };
 
 struct bar {
-    const struct entrant *entrant;
+    const struct curve *variant;
     const struct row *row;
-    const struct sweep *heads; /* instead: the sweep whose bars follow */
+    const struct grid *heads; /* instead: the sweep whose bars follow */
 };
 
-struct chart {
+struct bar_chart {
     enum metric metric;
     struct bar bars[PLOT_MOST_BARS];
     size_t count, longest_name;
     unsigned varying;
     double most, most_measured;
-    bool has_rival, has_inexact;
+    bool has_non_baseline, has_inexact;
 };
 
 /* One far above every bar would leave nothing to see. */
-static double ceiling_of(const struct chart *chart, const struct row *row)
+static double ceiling_of(const struct bar_chart *chart, const struct row *row)
 {
     const double ceiling = chart->metric == METRIC_THROUGHPUT ? script_ceiling(row) : NAN;
     return ceiling <= 5 * chart->most_measured ? ceiling : NAN;
 }
 
-static void add_bars(struct chart *chart, const struct sweep *sweep, size_t first)
+static void add_bars(struct bar_chart *chart, const struct grid *sweep, size_t first)
 {
-    for (size_t i = first; i < sweep->entrant_count && chart->count < PLOT_MOST_BARS; i++) {
-        const struct row *row = sweep_row(sweep, 0, i);
+    for (size_t i = first; i < sweep->variant_count && chart->count < PLOT_MOST_BARS; i++) {
+        const struct row *row = grid_row(sweep, 0, i);
         const struct estimate estimate = metric_of(chart->metric, row);
-        chart->bars[chart->count++] = (struct bar){sweep->entrants[i], row, NULL};
-        chart->longest_name = MAX(chart->longest_name, escape_width(sweep->entrants[i]->name));
+        chart->bars[chart->count++] = (struct bar){sweep->variants[i], row, NULL};
+        chart->longest_name = MAX(chart->longest_name, escape_width(sweep->variants[i]->name));
         if (isnan(estimate.value))
             continue;
         chart->most_measured = fmax(chart->most_measured,
                                     fmax(estimate.value, fmin(estimate.high, 2 * estimate.value)));
-        chart->has_rival |= row->baseline_row != row->row;
+        chart->has_non_baseline |= row->baseline_row != row->row;
         chart->has_inexact |= row->status == STATUS_INEXACT;
     }
 }
 
-static void put_labels(FILE *stream, const struct chart *chart, size_t place)
+static void put_labels(FILE *stream, const struct bar_chart *chart, size_t place)
 {
     const struct bar *bar = &chart->bars[place];
     fputs("set label ", stream);
@@ -58,7 +58,7 @@ static void put_labels(FILE *stream, const struct chart *chart, size_t place)
         free(heading);
         return;
     }
-    script_string(stream, bar->entrant->name, LONGEST_NAME);
+    script_string(stream, bar->variant->name, LONGEST_NAME);
     fprintf(stream, " at graph 0, first %zu right offset -0.5, 0 noenhanced\n", place);
     const struct estimate estimate = metric_of(chart->metric, bar->row);
     const double ceiling = ceiling_of(chart, bar->row);
@@ -76,7 +76,7 @@ static void put_labels(FILE *stream, const struct chart *chart, size_t place)
             ceiling, place, ceiling, place);
 }
 
-static void put_plot(FILE *stream, const struct chart *chart)
+static void put_plot(FILE *stream, const struct bar_chart *chart)
 {
     fputs("\n# place, value, its 95% interval, colour\n$bars << END\n", stream);
     for (size_t place = 0; place < chart->count; place++) {
@@ -84,7 +84,7 @@ static void put_plot(FILE *stream, const struct chart *chart)
         if (!isnan(estimate.value))
             fprintf(stream, "%zu %g %g %g 0x%s\n", place, estimate.value,
                     fmin(estimate.low, estimate.value), fmax(estimate.high, estimate.value),
-                    script_colour(chart->bars[place].entrant) + 1);
+                    script_colour(chart->bars[place].variant) + 1);
     }
     fputs("END\n\nset errorbars 0.4\n"
           "plot $bars using 2:1:(0):2:($1 - 0.36):($1 + 0.36):5 with boxxyerror lc rgb variable "
@@ -93,10 +93,10 @@ static void put_plot(FILE *stream, const struct chart *chart)
           stream);
 }
 
-struct item *plot_bars(struct document *document, const struct sweep *sweeps, size_t count,
+struct item *plot_bars(struct document *document, const struct grid *sweeps, size_t count,
                        enum metric metric, size_t first)
 {
-    struct chart chart = {.metric = metric, .varying = metric_varying(sweeps, count)};
+    struct bar_chart chart = {.metric = metric, .varying = metric_varying(sweeps, count)};
     for (size_t i = 0; i < count && chart.count < PLOT_MOST_BARS; i++) {
         if (count > 1)
             chart.bars[chart.count++].heads = &sweeps[i];
@@ -106,7 +106,7 @@ struct item *plot_bars(struct document *document, const struct sweep *sweeps, si
         chart.most = fmax(chart.most, ceiling_of(&chart, chart.bars[place].row));
     const bool has_ceiling = chart.most > 0;
     chart.most = fmax(chart.most, chart.most_measured);
-    if (chart.most == 0 || (metric == METRIC_SPEEDUP && !chart.has_rival))
+    if (chart.most == 0 || (metric == METRIC_SPEEDUP && !chart.has_non_baseline))
         return NULL;
     const double left = 8 + SCRIPT_CHARACTER * (double)MIN(chart.longest_name, LONGEST_NAME);
     const double top = 15, bottom = 27, right = VALUE_ROOM * (1 + chart.has_inexact) - 6;

@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A process draws several, because finding its fonts costs more than a figure does. */
+/* Each process draws several figures, because loading fonts takes longer than drawing one. */
 enum { LEAST_PER_PROCESS = 4, MOST_PER_PROCESS = 128 };
 
 /* Returns 0 or an errno. */
@@ -60,5 +60,5 @@ bool draw_scripts(const char *folder, char *const *scripts, size_t count, struct
     if (cause)
         return error_set(error, "no plots were drawn: see why gnuplot cannot start (%s)",
                          strerror(cause));
-    return fine || error_set(error, "some plots were not drawn: mend what gnuplot reported");
+    return fine || error_set(error, "some plots were not drawn: fix what gnuplot reported");
 }

@@ -2,38 +2,38 @@
 #include "report/plot/script.h"
 
 #include "report/format/digits.h"
-#include "report/plot/key.h"
+#include "report/plot/legend.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { AREA_HEIGHT = 112, LEFT = 38 };
 
-struct chart {
-    const struct sweep *sweep;
+struct line_chart {
+    const struct grid *sweep;
     enum metric metric;
-    size_t lines[PLOT_MOST_LINES], line_count; /* the entrants that have a point */
+    size_t lines[PLOT_MOST_LINES], line_count; /* the variants that have a point */
     double ceilings[PLOT_MOST_LINES];          /* by line; NaN but for the first of a device */
     double least_size, most_size, least, most, most_measured;
-    bool has_inexact, has_rival, has_several_devices;
+    bool has_inexact, has_non_baseline, has_several_devices;
 };
 
-static struct estimate point_at(const struct chart *chart, size_t size, size_t entrant)
+static struct estimate point_at(const struct line_chart *chart, size_t size, size_t variant)
 {
     /* A logarithmic axis has no place for an empty array. */
     const bool shown = chart->sweep->sizes[size] > 0;
-    return metric_of(chart->metric, shown ? sweep_row(chart->sweep, size, entrant) : NULL);
+    return metric_of(chart->metric, shown ? grid_row(chart->sweep, size, variant) : NULL);
 }
 
-/* Widens the ranges, and returns the entrant's last row with a point, or NULL. */
-static const struct row *survey(struct chart *chart, size_t entrant)
+/* Widens the ranges, and returns the variant's last row with a point, or NULL. */
+static const struct row *survey(struct line_chart *chart, size_t variant)
 {
     const struct row *last = NULL;
     for (size_t size = 0; size < chart->sweep->size_count; size++) {
-        const struct estimate point = point_at(chart, size, entrant);
+        const struct estimate point = point_at(chart, size, variant);
         if (isnan(point.value))
             continue;
-        last = sweep_row(chart->sweep, size, entrant);
+        last = grid_row(chart->sweep, size, variant);
         chart->least_size = fmin(chart->least_size, last->n);
         chart->most_size = fmax(chart->most_size, last->n);
         /* One wild interval must not flatten the lines. */
@@ -41,17 +41,17 @@ static const struct row *survey(struct chart *chart, size_t entrant)
         chart->most = fmax(chart->most, fmax(point.value, fmin(point.high, point.value * 1.5)));
         chart->most_measured = fmax(chart->most_measured, point.value);
         chart->has_inexact |= last->status == STATUS_INEXACT;
-        chart->has_rival |= last->baseline_row != last->row;
+        chart->has_non_baseline |= last->baseline_row != last->row;
     }
     return last;
 }
 
-static void choose_lines(struct chart *chart, size_t first, size_t end)
+static void choose_lines(struct line_chart *chart, size_t first, size_t end)
 {
     const struct row *lasts[PLOT_MOST_LINES];
     size_t count = 0;
-    for (size_t entrant = first; entrant < end; entrant++) {
-        const struct row *last = survey(chart, entrant);
+    for (size_t variant = first; variant < end; variant++) {
+        const struct row *last = survey(chart, variant);
         if (!last)
             continue;
         bool new_device = true;
@@ -64,17 +64,17 @@ static void choose_lines(struct chart *chart, size_t first, size_t end)
         chart->most = fmax(chart->most, ceiling);
         chart->ceilings[count] = ceiling;
         lasts[count] = last;
-        chart->lines[count++] = entrant;
+        chart->lines[count++] = variant;
     }
     chart->line_count = count;
 }
 
-static void put_data(FILE *stream, const struct chart *chart, size_t line)
+static void put_data(FILE *stream, const struct line_chart *chart, size_t line)
 {
     fprintf(stream, "\n# elements, value, its 95%% interval, 1 if inexact\n$line%zu << END\n",
             line + 1);
     for (size_t size = 0; size < chart->sweep->size_count; size++) {
-        const struct row *row = sweep_row(chart->sweep, size, chart->lines[line]);
+        const struct row *row = grid_row(chart->sweep, size, chart->lines[line]);
         const struct estimate point = point_at(chart, size, chart->lines[line]);
         if (!isnan(point.value))
             fprintf(stream, "%.0f %g %g %g %d\n", row->n, point.value, fmin(point.low, point.value),
@@ -85,7 +85,7 @@ static void put_data(FILE *stream, const struct chart *chart, size_t line)
     fputs("END\n", stream);
 }
 
-static void put_axes(FILE *stream, const struct chart *chart)
+static void put_axes(FILE *stream, const struct line_chart *chart)
 {
     const double spread = chart->most / chart->least;
     /* One device's throughput is best seen from zero, unless it is lost under the ceiling. */
@@ -107,14 +107,14 @@ static void put_axes(FILE *stream, const struct chart *chart)
             metric_words[chart->metric].axis);
 }
 
-static void put_ceilings(FILE *stream, const struct chart *chart)
+static void put_ceilings(FILE *stream, const struct line_chart *chart)
 {
     for (size_t line = 0; line < chart->line_count; line++) {
         const double ceiling = chart->ceilings[line];
         if (isnan(ceiling))
             continue;
         const char *colour = chart->has_several_devices
-                                 ? script_colour(chart->sweep->entrants[chart->lines[line]])
+                                 ? script_colour(chart->sweep->variants[chart->lines[line]])
                                  : "#666666";
         /* Labels of like devices stand beside each other. */
         size_t near = 0;
@@ -130,7 +130,7 @@ static void put_ceilings(FILE *stream, const struct chart *chart)
     }
 }
 
-static void put_plot(FILE *stream, const struct chart *chart)
+static void put_plot(FILE *stream, const struct line_chart *chart)
 {
     fprintf(stream,
             "\nplot for [i = 1:%zu] '$line'.i using 1:3:4 with filledcurves ls i "
@@ -145,26 +145,26 @@ static void put_plot(FILE *stream, const struct chart *chart)
     fputc('\n', stream);
 }
 
-struct item *plot_lines(struct document *document, const struct sweep *sweep, enum metric metric,
+struct item *plot_lines(struct document *document, const struct grid *sweep, enum metric metric,
                         size_t first, size_t end)
 {
-    struct chart chart = {.sweep = sweep,
-                          .metric = metric,
-                          .least_size = NAN,
-                          .most_size = NAN,
-                          .least = NAN,
-                          .most = NAN};
+    struct line_chart chart = {.sweep = sweep,
+                               .metric = metric,
+                               .least_size = NAN,
+                               .most_size = NAN,
+                               .least = NAN,
+                               .most = NAN};
     choose_lines(&chart, first, end);
-    if (!chart.line_count || (metric == METRIC_SPEEDUP && !chart.has_rival))
+    if (!chart.line_count || (metric == METRIC_SPEEDUP && !chart.has_non_baseline))
         return NULL;
     if (metric == METRIC_SPEEDUP) {
         chart.least = fmin(chart.least, 1);
         chart.most = fmax(chart.most, 1);
     }
-    struct key key = {.count = chart.line_count, .has_inexact = chart.has_inexact};
+    struct legend legend = {.count = chart.line_count, .has_inexact = chart.has_inexact};
     for (size_t line = 0; line < chart.line_count; line++)
-        key.entrants[line] = sweep->entrants[chart.lines[line]];
-    const double top = 19 + key_arrange(&key), bottom = 27;
+        legend.variants[line] = sweep->variants[chart.lines[line]];
+    const double top = 19 + legend_arrange(&legend), bottom = 27;
     struct buffer script;
     FILE *stream =
         script_begin(&script, (struct frame){AREA_HEIGHT + top + bottom, LEFT, 8, top, bottom},
@@ -175,7 +175,7 @@ struct item *plot_lines(struct document *document, const struct sweep *sweep, en
         fputs(
             "set arrow from graph 0, first 1 to graph 1, first 1 nohead lc rgb '#666666' lw 0.5\n",
             stream);
-    key_write(stream, &key);
+    legend_write(stream, &legend);
     for (size_t line = 0; line < chart.line_count; line++)
         put_data(stream, &chart, line);
     put_plot(stream, &chart);

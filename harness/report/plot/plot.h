@@ -7,17 +7,17 @@
 /* What stays legible in one column of a paper. */
 enum { PLOT_MOST_LINES = 8, PLOT_MOST_BARS = 24 };
 
-/* The metric against size, for the entrants [first, end). NULL if there is nothing to draw. */
-struct item *plot_lines(struct document *document, const struct sweep *sweep, enum metric metric,
+/* The metric against size, for the variants [first, end). NULL if there is nothing to draw. */
+struct item *plot_lines(struct document *document, const struct grid *sweep, enum metric metric,
                         size_t first, size_t end);
 
 /* A group of bars for each sweep, which all have the same one size. It holds at most
- * PLOT_MOST_BARS of a sweep's entrants, from `first`. NULL if there is nothing to draw. */
-struct item *plot_bars(struct document *document, const struct sweep *sweeps, size_t count,
+ * PLOT_MOST_BARS of a sweep's variants, from `first`. NULL if there is nothing to draw. */
+struct item *plot_bars(struct document *document, const struct grid *sweeps, size_t count,
                        enum metric metric, size_t first);
 
 /* What the sweeps have in common. The caller frees it. */
-char *plot_title(const struct sweep *sweeps, size_t count);
+char *plot_title(const struct grid *sweeps, size_t count);
 
 /* A named figure's whole script, which writes its SVG and its PDF in the current folder. */
 void plot_write_script(FILE *stream, const struct item *item);

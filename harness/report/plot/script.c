@@ -15,16 +15,16 @@ static const char *const colours[] = {"#0072b2", "#e69f00", "#000000", "#009e73"
 static const char *const dashes[] = {"solid", "(12,5)", "(3,4)", "(12,4,3,4)", "(6,6)"};
 static const int markers[] = {7, 5, 9, 13, 11, 4, 2};
 
-const char *script_colour(const struct entrant *entrant)
+const char *script_colour(const struct curve *variant)
 {
-    return colours[entrant->style % COUNT_OF(colours)];
+    return colours[variant->style % COUNT_OF(colours)];
 }
 
-void script_style(FILE *stream, size_t number, const struct entrant *entrant)
+void script_style(FILE *stream, size_t number, const struct curve *variant)
 {
     fprintf(stream, "set style line %zu lc rgb '%s' lw 1.2 dt %s pt %d ps default\n", number,
-            script_colour(entrant), dashes[entrant->style % COUNT_OF(dashes)],
-            markers[entrant->style % COUNT_OF(markers)]);
+            script_colour(variant), dashes[variant->style % COUNT_OF(dashes)],
+            markers[variant->style % COUNT_OF(markers)]);
 }
 
 void script_string(FILE *stream, const char *text, size_t limit)
@@ -43,14 +43,14 @@ double script_ceiling(const struct row *row)
     return ceiling > 1e-6 && ceiling < 1e9 ? ceiling : NAN;
 }
 
-char *plot_title(const struct sweep *sweeps, size_t count)
+char *plot_title(const struct grid *sweeps, size_t count)
 {
     const unsigned facets = facet_notable(sweeps->example) | sweeps->section->varying;
     return facet_describe(sweeps->example, facets & ~metric_varying(sweeps, count));
 }
 
 FILE *script_begin(struct buffer *script, struct frame frame, enum metric metric,
-                   const struct sweep *sweeps, size_t count)
+                   const struct grid *sweeps, size_t count)
 {
     FILE *stream = buffer_open(script);
     fprintf(stream, "width = %d.0; height = %.1f  # in points\n", SCRIPT_WIDTH, frame.height);
@@ -72,7 +72,7 @@ FILE *script_begin(struct buffer *script, struct frame frame, enum metric metric
 }
 
 struct item *script_end(struct buffer *script, struct document *document, enum metric metric,
-                        const struct sweep *sweeps, size_t count, const char *remark)
+                        const struct grid *sweeps, size_t count, const char *remark)
 {
     char *caption = metric_caption(metric, sweeps, count);
     struct item *item = document_add(document, ITEM_FIGURE, "%s %s", caption, remark);

@@ -14,19 +14,19 @@ struct frame {
 
 /* Opens the buffer, and sets the size, the margins, the title and the look of the axes. */
 FILE *script_begin(struct buffer *script, struct frame frame, enum metric metric,
-                   const struct sweep *sweeps, size_t count);
+                   const struct grid *sweeps, size_t count);
 
 /* Adds the finished script to the document, with the metric's caption and then `remark`. */
 struct item *script_end(struct buffer *script, struct document *document, enum metric metric,
-                        const struct sweep *sweeps, size_t count, const char *remark);
+                        const struct grid *sweeps, size_t count, const char *remark);
 
 /* Any text as a quoted string of at most `limit` characters, for use with `noenhanced`. */
 void script_string(FILE *stream, const char *text, size_t limit);
 
-const char *script_colour(const struct entrant *entrant);
+const char *script_colour(const struct curve *variant);
 
-/* Defines the line style `number` as the entrant's colour, dashes and marker. */
-void script_style(FILE *stream, size_t number, const struct entrant *entrant);
+/* Defines the line style `number` as the variant's colour, dashes and marker. */
+void script_style(FILE *stream, size_t number, const struct curve *variant);
 
 /* The rate that the row's device could reach, in GB/s, or NaN. */
 double script_ceiling(const struct row *row);

@@ -1,42 +1,43 @@
-/* Each entrant's record over a whole section. */
+/* Each variant's record over a whole section. */
 #include "report/content/content.h"
 
 #include "report/format/digits.h"
-#include "report/tally.h"
+#include "report/totals.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 static int best_first(const void *a, const void *b)
 {
-    const double left = fmax(tally_speedup(a), 0), right = fmax(tally_speedup(b), 0);
+    const double left = fmax(totals_speedup(a), 0), right = fmax(totals_speedup(b), 0);
     return (left < right) - (left > right);
 }
 
-static void add_line(struct table *table, const struct tally *tally, bool has_speedups, double best)
+static void add_line(struct table *table, const struct totals *totals, bool has_speedups,
+                     double best)
 {
-    table_add(table, "%s", tally->entrant->name);
-    table_add(table, "%zu/%zu", tally->wins, tally->timed);
+    table_add(table, "%s", totals->variant->name);
+    table_add(table, "%zu/%zu", totals->wins, totals->timed);
     if (has_speedups) {
-        tally_add_cell(table, tally, best);
-        table_add(table, "%s", digits_range(tally->least_speedup, tally->most_speedup).text);
+        totals_add_cell(table, totals, best);
+        table_add(table, "%s", digits_range(totals->least_speedup, totals->most_speedup).text);
     }
-    const struct row *largest = tally->largest;
+    const struct row *largest = totals->largest;
     metric_add_cell(table, METRIC_THROUGHPUT, largest)->marks &= MARK_INEXACT;
     table_add(table, "%s", digits_percent(largest ? largest->percent_of_ceiling : NAN).text);
 }
 
-struct item *content_standings(struct document *document, const struct study_section *section,
-                               size_t limit)
+struct item *content_overview(struct document *document, const struct section *section,
+                              size_t limit)
 {
-    struct tallies tallies = tally_section(section);
+    struct all_totals list = totals_section(section);
     struct item *item = NULL;
-    if (tallies.count > 1 &&
-        (section->sweep_count > 1 || section->sweeps->size_count > 1 || tallies.count > limit)) {
+    if (list.count > 1 &&
+        (section->sweep_count > 1 || section->sweeps->size_count > 1 || list.count > limit)) {
         char cut[64] = "";
-        if (tallies.count > limit) {
-            snprintf(cut, sizeof cut, " The best %zu of %zu.", limit, tallies.count);
-            qsort(tallies.items, tallies.count, sizeof *tallies.items, best_first);
+        if (list.count > limit) {
+            snprintf(cut, sizeof cut, " The best %zu of %zu.", limit, list.count);
+            qsort(list.items, list.count, sizeof *list.items, best_first);
         }
         const char *baseline = section->baseline;
         item = document_add(document, ITEM_TABLE,
@@ -54,10 +55,10 @@ struct item *content_standings(struct document *document, const struct study_sec
         }
         table_add_column(table, ALIGN_RIGHT, "GB/s");
         table_add_column(table, ALIGN_RIGHT, "Ceiling");
-        const double best = tally_best_speedup(&tallies);
-        for (size_t i = 0; i < tallies.count && i < limit; i++)
-            add_line(table, &tallies.items[i], baseline, best);
+        const double best = totals_best_speedup(&list);
+        for (size_t i = 0; i < list.count && i < limit; i++)
+            add_line(table, &list.items[i], baseline, best);
     }
-    tally_free(&tallies);
+    totals_free(&list);
     return item;
 }

@@ -1,12 +1,12 @@
 /* Who is being measured: one line of a plot, or one column of a table. */
-#ifndef HARNESS_REPORT_ENTRANT_H
-#define HARNESS_REPORT_ENTRANT_H
+#ifndef HARNESS_REPORT_LABELS_H
+#define HARNESS_REPORT_LABELS_H
 
 #include "results/row.h"
 
 struct joined_run;
 
-struct entrant {
+struct curve {
     const struct joined_run *run;
     const char *name;   /* all that tells it from the others */
     const char *family; /* that name without the parameters */
@@ -15,23 +15,22 @@ struct entrant {
 };
 
 /* Start from {0}. */
-struct roster {
-    struct entrant **entrants;
-    struct dictionary keys; /* numbered as `entrants` is */
+struct label_set {
+    struct curve **items;
+    struct dictionary keys; /* numbered as `items` is */
     struct dictionary texts;
     struct dictionary settings, variants, assignments; /* counted, to see what differs */
     struct dictionary styled_names;
 };
 
 /* Every row is shown first, so that names can leave out what all have in common. */
-void roster_preview(struct roster *roster, const struct row *row);
+void labels_preview(struct label_set *labels, const struct row *row);
 
-/* The row's entrant. `place` names its case; a second row of that name there is another entrant.
+/* The row's variant. `place` names its case; a second row of that name there is another variant.
  * `label` is NULL, or the run's, to go in the name. */
-const struct entrant *roster_enter(struct roster *roster, const struct row *row,
-                                   const struct joined_run *run, const char *label,
-                                   const char *place);
+const struct curve *labels_add(struct label_set *labels, const struct row *row,
+                               const struct joined_run *run, const char *label, const char *place);
 
-void roster_free(struct roster *roster);
+void labels_free(struct label_set *labels);
 
 #endif

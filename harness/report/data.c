@@ -1,4 +1,4 @@
-#include "report/study.h"
+#include "report/data.h"
 
 #include "base/alloc.h"
 #include "base/buffer.h"
@@ -8,21 +8,21 @@
 enum { MOST_CELLS = 4000000, MOST_BASELINES_NAMED = 4 };
 
 /* Finds the sections, and returns true if runs meet in any of them. */
-static bool preview(struct study *study, struct dictionary *names)
+static bool preview(struct report *data, struct dictionary *names)
 {
     bool shared = false;
-    for (size_t r = 0; r < study->joined.run_count; r++) {
-        const struct joined_run *run = &study->joined.runs[r];
+    for (size_t r = 0; r < data->joined.run_count; r++) {
+        const struct joined_run *run = &data->joined.runs[r];
         for (size_t i = 0; i < run->whole.row_count; i++) {
             const struct row *row = &run->whole.rows[i];
-            roster_preview(&study->roster, row);
+            labels_preview(&data->labels, row);
             const size_t number = dictionary_add(names, row->experiment);
-            if (number == study->section_count) {
-                study->sections = alloc_grow(study->sections, number, sizeof *study->sections);
-                study->sections[study->section_count++] = (struct study_section){
+            if (number == data->section_count) {
+                data->sections = alloc_grow(data->sections, number, sizeof *data->sections);
+                data->sections[data->section_count++] = (struct section){
                     .name = *row->experiment ? row->experiment : "results", .only_run = run};
-            } else if (study->sections[number].only_run != run) {
-                study->sections[number].only_run = NULL;
+            } else if (data->sections[number].only_run != run) {
+                data->sections[number].only_run = NULL;
                 shared = true;
             }
         }
@@ -30,24 +30,23 @@ static bool preview(struct study *study, struct dictionary *names)
     return shared;
 }
 
-static void add_row(struct study *study, struct study_section *section, const struct row *row,
+static void add_row(struct report *data, struct section *section, const struct row *row,
                     const struct joined_run *run, bool labelled)
 {
     const size_t number = dictionary_take(&section->sweep_keys, facet_describe(row, FACETS_ALL));
     if (number == section->sweep_count) {
         section->sweeps = alloc_grow(section->sweeps, number, sizeof *section->sweeps);
-        section->sweeps[section->sweep_count++] =
-            (struct sweep){.section = section, .example = row};
+        section->sweeps[section->sweep_count++] = (struct grid){.section = section, .example = row};
     }
-    struct sweep *sweep = &section->sweeps[number];
+    struct grid *sweep = &section->sweeps[number];
     char place[80];
-    snprintf(place, sizeof place, "%td %zu %.0f", section - study->sections, number, row->n);
+    snprintf(place, sizeof place, "%td %zu %.0f", section - data->sections, number, row->n);
     sweep->points = alloc_grow(sweep->points, sweep->point_count, sizeof *sweep->points);
     sweep->points[sweep->point_count++] = (struct point){
-        row, roster_enter(&study->roster, row, run, labelled ? run->label : NULL, place)};
+        row, labels_add(&data->labels, row, run, labelled ? run->label : NULL, place)};
 }
 
-static void name_sweeps(struct study *study, struct study_section *section)
+static void name_sweeps(struct report *data, struct section *section)
 {
     struct dictionary spoken = {0};
     for (size_t i = 0; i < section->sweep_count; i++) {
@@ -60,11 +59,11 @@ static void name_sweeps(struct study *study, struct study_section *section)
         section->varying |= 1 << FACET_DATA;
     dictionary_free(&spoken);
     for (size_t i = 0; i < section->sweep_count; i++) {
-        struct sweep *sweep = &section->sweeps[i];
+        struct grid *sweep = &section->sweeps[i];
         const unsigned facets = facet_notable(sweep->example) | section->varying;
-        sweep->title = dictionary_adopt(&study->texts, facet_describe(sweep->example, facets));
+        sweep->title = dictionary_adopt(&data->texts, facet_describe(sweep->example, facets));
         sweep->label =
-            dictionary_adopt(&study->texts, facet_describe(sweep->example, section->varying));
+            dictionary_adopt(&data->texts, facet_describe(sweep->example, section->varying));
     }
 }
 
@@ -84,7 +83,7 @@ static char *describe_baselines(const struct dictionary *names, bool own_run)
     return buffer_close(&text);
 }
 
-static void name_baseline(struct study *study, struct study_section *section)
+static void name_baseline(struct report *data, struct section *section)
 {
     struct dictionary names = {0};
     for (size_t s = 0; s < section->sweep_count; s++) {
@@ -96,56 +95,56 @@ static void name_baseline(struct study *study, struct study_section *section)
     }
     if (names.count)
         section->baseline =
-            dictionary_adopt(&study->texts, describe_baselines(&names, !section->only_run));
+            dictionary_adopt(&data->texts, describe_baselines(&names, !section->only_run));
     dictionary_free(&names);
 }
 
-bool study_load(struct study *study, const char *const *paths, size_t count, struct error *error)
+bool data_load(struct report *data, const char *const *paths, size_t count, struct error *error)
 {
-    *study = (struct study){0};
-    if (!join_load(&study->joined, paths, count, error))
+    *data = (struct report){0};
+    if (!join_load(&data->joined, paths, count, error))
         return false;
     struct dictionary names = {0};
-    const bool shared = preview(study, &names);
-    for (size_t r = 0; study->sections && r < study->joined.run_count; r++) {
-        const struct joined_run *run = &study->joined.runs[r];
+    const bool shared = preview(data, &names);
+    for (size_t r = 0; data->sections && r < data->joined.run_count; r++) {
+        const struct joined_run *run = &data->joined.runs[r];
         for (size_t i = 0; i < run->whole.row_count; i++) {
             const struct row *row = &run->whole.rows[i];
-            add_row(study, &study->sections[dictionary_find(&names, row->experiment)], row, run,
+            add_row(data, &data->sections[dictionary_find(&names, row->experiment)], row, run,
                     shared);
         }
     }
     dictionary_free(&names);
     size_t cell_budget = MOST_CELLS;
-    for (size_t s = 0; study->sections && s < study->section_count; s++) {
-        struct study_section *section = &study->sections[s];
+    for (size_t s = 0; data->sections && s < data->section_count; s++) {
+        struct section *section = &data->sections[s];
         for (size_t i = 0; i < section->sweep_count; i++)
-            if (!sweep_arrange(&section->sweeps[i], &cell_budget))
+            if (!grid_arrange(&section->sweeps[i], &cell_budget))
                 return error_set(error, "a report holds at most %d pairs of a case and a backend",
                                  MOST_CELLS);
-        name_sweeps(study, section);
-        name_baseline(study, section);
+        name_sweeps(data, section);
+        name_baseline(data, section);
     }
     return true;
 }
 
-void study_free(struct study *study)
+void data_free(struct report *data)
 {
-    for (size_t s = 0; s < study->section_count; s++) {
-        struct study_section *section = &study->sections[s];
+    for (size_t s = 0; s < data->section_count; s++) {
+        struct section *section = &data->sections[s];
         for (size_t i = 0; i < section->sweep_count; i++) {
-            struct sweep *sweep = &section->sweeps[i];
+            struct grid *sweep = &section->sweeps[i];
             free(sweep->points);
             free(sweep->sizes);
-            free(sweep->entrants);
+            free(sweep->variants);
             free(sweep->grid);
             free(sweep->fastest);
         }
         free(section->sweeps);
         dictionary_free(&section->sweep_keys);
     }
-    free(study->sections);
-    roster_free(&study->roster);
-    dictionary_free(&study->texts);
-    join_free(&study->joined);
+    free(data->sections);
+    labels_free(&data->labels);
+    dictionary_free(&data->texts);
+    join_free(&data->joined);
 }

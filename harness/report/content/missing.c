@@ -1,4 +1,4 @@
-/* What a reader would expect to find, and will not. */
+/* Warnings about missing shards, rows and speed-ups. */
 #include "report/content/content.h"
 
 #include "base/alloc.h"
@@ -38,8 +38,8 @@ static void warn_of_run(struct document *document, const struct joined_run *run,
                      run->parts->folder, run->part_count > 1 ? " and its other shards" : "",
                      *host ? ", on " : "", host, *cpu ? ", with " : "", cpu);
     }
-    if (run->kept_apart)
-        document_add(document, ITEM_WARNING, "%s", run->kept_apart);
+    if (run->why_not_joined)
+        document_add(document, ITEM_WARNING, "%s", run->why_not_joined);
     struct buffer shards;
     const unsigned missing = list_missing_shards(buffer_open(&shards), &run->whole);
     buffer_close(&shards);
@@ -73,7 +73,7 @@ static bool is_same_case(const struct row *a, const struct row *b)
 }
 
 /* Among the rows of the case that starts at the point `first`. */
-static const struct row *failed_baseline(const struct sweep *sweep, size_t first,
+static const struct row *failed_baseline(const struct grid *sweep, size_t first,
                                          const struct row *row)
 {
     for (size_t i = first; i < sweep->point_count && is_same_case(sweep->points[i].row, row); i++) {
@@ -84,7 +84,7 @@ static const struct row *failed_baseline(const struct sweep *sweep, size_t first
     return NULL;
 }
 
-static void count_causes(struct dictionary *causes, const struct sweep *sweep)
+static void count_causes(struct dictionary *causes, const struct grid *sweep)
 {
     for (size_t i = 0, first = 0; i < sweep->point_count; i++) {
         const struct row *row = sweep->points[i].row;
@@ -102,14 +102,14 @@ static void count_causes(struct dictionary *causes, const struct sweep *sweep)
     }
 }
 
-void content_gaps(struct document *document, const struct study *study, size_t limit)
+void content_missing(struct document *document, const struct report *data, size_t limit)
 {
-    for (size_t i = 0; i < study->joined.run_count; i++)
-        warn_of_run(document, &study->joined.runs[i], study->joined.run_count > 1);
+    for (size_t i = 0; i < data->joined.run_count; i++)
+        warn_of_run(document, &data->joined.runs[i], data->joined.run_count > 1);
     struct dictionary causes = {0};
-    for (size_t s = 0; s < study->section_count; s++)
-        for (size_t i = 0; i < study->sections[s].sweep_count; i++)
-            count_causes(&causes, &study->sections[s].sweeps[i]);
+    for (size_t s = 0; s < data->section_count; s++)
+        for (size_t i = 0; i < data->sections[s].sweep_count; i++)
+            count_causes(&causes, &data->sections[s].sweeps[i]);
     for (size_t i = 0; i < causes.count && i < limit; i++)
         document_add(document, ITEM_WARNING, "No speed-up for %zu row%s of %s.", causes.uses[i],
                      digits_plural(causes.uses[i]), causes.words[i]);

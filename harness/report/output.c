@@ -1,4 +1,4 @@
-#include "report/shelf.h"
+#include "report/output.h"
 
 #include "base/alloc.h"
 #include "base/buffer.h"
@@ -22,16 +22,16 @@ static bool could_be_ours(const char *name)
            !strcmp(name, "report.html") || !strcmp(name, "summary.md");
 }
 
-static void remove_unedited(const struct shelf *shelf, char *list)
+static void remove_unedited(const struct output *output, char *list)
 {
     char *rest;
     for (char *line = strtok_r(list, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         char *name;
         const uint64_t hash = strtoull(line, &name, 16);
         struct buffer file;
-        if (*name++ != ' ' || !could_be_ours(name) || !files_read(shelf->folder, name, &file))
+        if (*name++ != ' ' || !could_be_ours(name) || !files_read(output->folder, name, &file))
             continue;
-        char *path = alloc_format("%s/%s", shelf->folder, name);
+        char *path = alloc_format("%s/%s", output->folder, name);
         if (digest_add(0, file.text, file.length) == hash)
             unlink(path);
         free(path);
@@ -39,38 +39,38 @@ static void remove_unedited(const struct shelf *shelf, char *list)
     }
 }
 
-bool shelf_open(struct shelf *shelf, const char *folder, struct error *error)
+bool output_open(struct output *output, const char *folder, struct error *error)
 {
-    *shelf = (struct shelf){folder, NULL};
+    *output = (struct output){folder, NULL};
     struct buffer list;
-    if (files_read(shelf->folder, list_name, &list)) {
-        remove_unedited(shelf, list.text);
+    if (files_read(output->folder, list_name, &list)) {
+        remove_unedited(output, list.text);
         free(list.text);
     }
     char *path = alloc_format("%s/%s", folder, list_name);
     unlink(path);
-    shelf->list = fopen(path, "wxe");
-    if (!shelf->list)
+    output->list = fopen(path, "wxe");
+    if (!output->list)
         error_set(error, "cannot write a report in %s: %s", folder, strerror(errno));
     free(path);
-    return shelf->list;
+    return output->list;
 }
 
-void shelf_close(struct shelf *shelf)
+void output_close(struct output *output)
 {
-    if (shelf->list)
-        fclose(shelf->list);
+    if (output->list)
+        fclose(output->list);
 }
 
-static void enter(struct shelf *shelf, const char *name, const char *bytes, size_t length)
+static void enter(struct output *output, const char *name, const char *bytes, size_t length)
 {
-    fprintf(shelf->list, "%016" PRIx64 " %s\n", digest_add(0, bytes, length), name);
-    fflush(shelf->list);
+    fprintf(output->list, "%016" PRIx64 " %s\n", digest_add(0, bytes, length), name);
+    fflush(output->list);
 }
 
-bool shelf_make_way(const struct shelf *shelf, const char *name, struct error *error)
+bool output_keep_edited(const struct output *output, const char *name, struct error *error)
 {
-    char *path = alloc_format("%s/%s", shelf->folder, name), *kept = NULL;
+    char *path = alloc_format("%s/%s", output->folder, name), *kept = NULL;
     struct stat status;
     bool fine = true;
     if (lstat(path, &status) == 0) {
@@ -82,40 +82,40 @@ bool shelf_make_way(const struct shelf *shelf, const char *name, struct error *e
                error_set(error, "cannot rename %s: %s", path, strerror(errno));
         if (fine)
             fprintf(stderr, "harness: %s may hold your edits, so it is now %s\n", name,
-                    kept + strlen(shelf->folder) + 1);
+                    kept + strlen(output->folder) + 1);
     }
     free(kept);
     free(path);
     return fine;
 }
 
-char *shelf_collect(struct shelf *shelf, const char *name)
+char *output_collect(struct output *output, const char *name)
 {
     struct buffer file;
-    if (!files_read(shelf->folder, name, &file))
+    if (!files_read(output->folder, name, &file))
         return NULL;
-    enter(shelf, name, file.text, file.length);
+    enter(output, name, file.text, file.length);
     return file.text;
 }
 
-static bool holds(const struct shelf *shelf, const char *name, const char *text)
+static bool holds(const struct output *output, const char *name, const char *text)
 {
     struct buffer file;
-    if (!files_read(shelf->folder, name, &file))
+    if (!files_read(output->folder, name, &file))
         return false;
     const bool same = file.length == strlen(text) && strcmp(file.text, text) == 0;
     free(file.text);
     return same;
 }
 
-bool shelf_write(struct shelf *shelf, const char *name, const char *text, struct error *error)
+bool output_write(struct output *output, const char *name, const char *text, struct error *error)
 {
-    char *path = alloc_format("%s/%s", shelf->folder, name), *parent = alloc_format("%s", path);
-    const bool fine = holds(shelf, name, text) ||
+    char *path = alloc_format("%s/%s", output->folder, name), *parent = alloc_format("%s", path);
+    const bool fine = holds(output, name, text) ||
                       (files_make_folders(dirname(parent), error) &&
-                       shelf_make_way(shelf, name, error) && files_write(path, text, error));
+                       output_keep_edited(output, name, error) && files_write(path, text, error));
     if (fine)
-        enter(shelf, name, text, strlen(text));
+        enter(output, name, text, strlen(text));
     free(parent);
     free(path);
     return fine;

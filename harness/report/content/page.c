@@ -10,8 +10,8 @@
 
 /* `sweeps` are NULL for what is about a whole section. A sweep's name does not depend on what else
  * was run, so a paper's \input lines survive a wider experiment. */
-static void name(struct document *document, struct item *item, const struct study_section *section,
-                 const struct sweep *sweeps, size_t count, const char *ending)
+static void name(struct document *document, struct item *item, const struct section *section,
+                 const struct grid *sweeps, size_t count, const char *ending)
 {
     if (!item)
         return;
@@ -25,15 +25,15 @@ static void name(struct document *document, struct item *item, const struct stud
     free(what);
 }
 
-static void add_sweep(struct document *document, const struct sweep *sweep)
+static void add_sweep(struct document *document, const struct grid *sweep)
 {
     document_add(document, ITEM_SUBHEADING, "%s", sweep->title);
-    const size_t parts = (sweep->entrant_count + PLOT_MOST_LINES - 1) / PLOT_MOST_LINES;
+    const size_t parts = (sweep->variant_count + PLOT_MOST_LINES - 1) / PLOT_MOST_LINES;
     for (size_t part = 0; part < parts; part++)
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
             name(document,
-                 plot_lines(document, sweep, metric, sweep->entrant_count * part / parts,
-                            sweep->entrant_count * (part + 1) / parts),
+                 plot_lines(document, sweep, metric, sweep->variant_count * part / parts,
+                            sweep->variant_count * (part + 1) / parts),
                  sweep->section, sweep, 1, metric_words[metric].file_ending);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         name(document, content_grid(document, sweep, metric), sweep->section, sweep, 1,
@@ -41,12 +41,12 @@ static void add_sweep(struct document *document, const struct sweep *sweep)
 }
 
 /* How many sweeps from here on have one size, and can share an axis. */
-static size_t cluster_length(const struct sweep *sweeps, size_t left)
+static size_t cluster_length(const struct grid *sweeps, size_t left)
 {
-    size_t count = 1, lines = sweeps->entrant_count + 1;
+    size_t count = 1, lines = sweeps->variant_count + 1;
     for (; count < left; count++) {
-        const struct sweep *next = &sweeps[count];
-        lines += next->entrant_count + 1;
+        const struct grid *next = &sweeps[count];
+        lines += next->variant_count + 1;
         if (next->size_count != 1 || *next->sizes != *sweeps->sizes || lines > PLOT_MOST_BARS ||
             facet_differences(next->example, sweeps->example) & 1 << FACET_PRIMITIVE)
             break;
@@ -54,33 +54,33 @@ static size_t cluster_length(const struct sweep *sweeps, size_t left)
     return count;
 }
 
-static void add_cluster(struct document *document, const struct sweep *sweeps, size_t count)
+static void add_cluster(struct document *document, const struct grid *sweeps, size_t count)
 {
-    const struct study_section *section = sweeps->section;
+    const struct section *section = sweeps->section;
     char *title = plot_title(sweeps, count);
     document_add(document, ITEM_SUBHEADING, "%s, %s elements", title,
                  digits_size(*sweeps->sizes).text);
     free(title);
-    for (size_t first = 0; first < sweeps->entrant_count; first += PLOT_MOST_BARS)
+    for (size_t first = 0; first < sweeps->variant_count; first += PLOT_MOST_BARS)
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
             name(document, plot_bars(document, sweeps, count, metric, first), section, sweeps,
                  count, metric_words[metric].file_ending);
     name(document, content_listing(document, sweeps, count), section, sweeps, count, "results");
 }
 
-static void add_section(struct document *document, const struct study *study,
-                        const struct study_section *section)
+static void add_section(struct document *document, const struct report *data,
+                        const struct section *section)
 {
-    if (section->only_run && study->joined.run_count > 1)
+    if (section->only_run && data->joined.run_count > 1)
         document_add(document, ITEM_HEADING, "%s [%s]", section->name, section->only_run->label);
     else
         document_add(document, ITEM_HEADING, "%s", section->name);
     const size_t before = document->item_count;
-    name(document, content_standings(document, section, SIZE_MAX), section, NULL, 0, "overview");
+    name(document, content_overview(document, section, SIZE_MAX), section, NULL, 0, "overview");
     name(document, content_best_params(document, section), section, NULL, 0, "parameters");
     name(document, content_crossovers(document, section), section, NULL, 0, "crossovers");
     for (size_t i = 0, count; i < section->sweep_count; i += count) {
-        const struct sweep *sweep = &section->sweeps[i];
+        const struct grid *sweep = &section->sweeps[i];
         count = sweep->size_count == 1 ? cluster_length(sweep, section->sweep_count - i) : 1;
         if (sweep->size_count == 1)
             add_cluster(document, sweep, count);
@@ -117,22 +117,22 @@ static void add_facts(struct document *document, const struct joined_run *run, b
     }
 }
 
-void content_outline(struct document *document, const struct study *study)
+void content_page(struct document *document, const struct report *data)
 {
-    const struct joined *joined = &study->joined;
+    const struct joined *joined = &data->joined;
     const char *experiment = saved_fact(&joined->runs->whole, "experiment");
     for (size_t i = 1; i < joined->run_count; i++)
         if (strcmp(saved_fact(&joined->runs[i].whole, "experiment"), experiment) != 0)
             experiment = "";
     document->title = alloc_format("Results%s%s", *experiment ? " of " : "", experiment);
-    content_census(document, study);
-    content_gaps(document, study, SIZE_MAX);
-    struct item *problems = content_problems(document, study, SIZE_MAX);
+    content_row_counts(document, data);
+    content_missing(document, data, SIZE_MAX);
+    struct item *problems = content_problems(document, data, SIZE_MAX);
     if (problems)
         document_name(document, problems, "problems", "");
     add_setups(document, joined);
-    for (size_t i = 0; i < study->section_count; i++)
-        add_section(document, study, &study->sections[i]);
+    for (size_t i = 0; i < data->section_count; i++)
+        add_section(document, data, &data->sections[i]);
     for (size_t i = 0; i < joined->run_count; i++)
         add_facts(document, &joined->runs[i], joined->run_count > 1);
 }
