@@ -9,7 +9,6 @@
 #include "pool/catalog.h"
 #include "pool/interrupt.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -114,17 +113,13 @@ static bool add_entry(struct check_request *check, struct catalog *catalog,
     const struct backend_info *backend = catalog_find(catalog, entry->name, ".", error);
     if (!backend)
         return false;
-    const char *glob = entry->variant ? entry->variant : "*", *names[HARNESS_MAX_VARIANTS];
-    bool matched = false;
-    for (unsigned variant = 0; variant < MAX(backend->variant_count, 1); variant++) {
-        names[variant] = backend->variants[variant].name;
-        if (*backend->absent || fnmatch(glob, names[variant], FNM_CASEFOLD) == 0) {
-            add_candidate(check, backend, variant, entry_is_path(entry));
-            matched = true;
-        }
-    }
-    return matched ||
-           list_fail_unknown("variant", glob, names, backend->variant_count, sizeof *names, error);
+    uint64_t matches = 1;
+    if (!*backend->absent &&
+        !entry_match_variants(backend, entry->variant ? entry->variant : "*", &matches, error))
+        return false;
+    for (; matches; matches &= matches - 1)
+        add_candidate(check, backend, (unsigned)__builtin_ctzll(matches), entry_is_path(entry));
+    return true;
 }
 
 static bool assign(const struct check_request *check, const char *assignment, struct error *error)

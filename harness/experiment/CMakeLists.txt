@@ -1,4 +1,4 @@
 harness_add_stage(experiment
-  SOURCES axis.c cases.c source.c entry.c fingerprint.c keys.c list.c params.c plan.c lineup.c
-          setting.c selection.c sweep.c transcript.c values.c
+  SOURCES cases.c entry.c experiment.c ini_file.c keys.c list.c numbers.c param_values.c params.c
+          plan.c resolved.c setting.c values.c variants.c
   LINKS harness_input harness::inih)

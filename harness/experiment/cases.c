@@ -1,4 +1,4 @@
-#include "experiment/cases.h"
+#include "experiment/expand.h"
 
 #include "base/alloc.h"
 #include "experiment/keys.h"
@@ -33,23 +33,23 @@ struct modes {
     size_t count;
 };
 
-struct values {
+struct key_values {
     const int64_t *items;
     size_t count;
 };
 
 /* A key that does not apply has the one value 0. */
-static struct values values_of(const struct scope *scope, enum key key, bool applies)
+static struct key_values values_of(const struct scope *scope, enum key key, bool applies)
 {
     static const int64_t zero = 0, whole_file = SIZE_WHOLE_FILE;
     const struct setting *setting = scope->settings[key];
     if (!applies || !setting)
-        return (struct values){key == KEY_SIZE ? &whole_file : &zero, 1};
-    return (struct values){setting->sweep.values, setting->sweep.count};
+        return (struct key_values){key == KEY_SIZE ? &whole_file : &zero, 1};
+    return (struct key_values){setting->numbers.values, setting->numbers.count};
 }
 
 /* Takes the lowest digit off `index`, a number whose digits choose from several lists. */
-static int64_t take_digit(struct values values, size_t *index)
+static int64_t take_digit(struct key_values values, size_t *index)
 {
     const int64_t value = values.items[*index % values.count];
     *index /= values.count;
@@ -61,7 +61,8 @@ static void add_jobs(struct job_list *list, const struct scope *scope, struct jo
 {
     if (next < COUNT_OF(word_keys)) {
         const enum field field = word_keys[next].field;
-        const struct values values = values_of(scope, word_keys[next].key, job_has(&job, field));
+        const struct key_values values =
+            values_of(scope, word_keys[next].key, job_has(&job, field));
         for (size_t i = 0; i < values.count; i++) {
             memcpy((char *)&job + job_fields[field].offset, &values.items[i],
                    job_fields[field].bytes); /* little-endian */
@@ -78,10 +79,10 @@ static void add_jobs(struct job_list *list, const struct scope *scope, struct jo
 static struct modes find_modes(const struct scope *scope)
 {
     struct modes modes = {.count = 0};
-    const struct values timings = values_of(scope, KEY_TIMING, true);
+    const struct key_values timings = values_of(scope, KEY_TIMING, true);
     for (size_t t = 0; t < timings.count; t++) {
         const bool batch = timings.items[t] == TIMING_BATCH;
-        const struct values caches = values_of(scope, KEY_CACHE, !batch);
+        const struct key_values caches = values_of(scope, KEY_CACHE, !batch);
         for (size_t c = 0; c < caches.count; c++, modes.count++) {
             modes.items[modes.count].timing = (enum timing)timings.items[t];
             modes.items[modes.count].cache = batch ? HARNESS_WARM : (harness_cache)caches.items[c];
@@ -92,7 +93,7 @@ static struct modes find_modes(const struct scope *scope)
 
 bool cases_count(const struct scope *scope, double *count, struct error *error)
 {
-    const struct values sizes = values_of(scope, KEY_SIZE, true);
+    const struct key_values sizes = values_of(scope, KEY_SIZE, true);
     struct job_list list = {.count = 0};
     add_jobs(&list, scope, (struct job){0}, 0);
     free(list.jobs);
@@ -106,14 +107,14 @@ bool cases_count(const struct scope *scope, double *count, struct error *error)
         error_set(error, "has nothing to run: %s", list.why_meaningless);
     else
         return true;
-    return scope_blame(scope, error);
+    return scope_locate(scope, error);
 }
 
 static bool read_scalar(const struct setting *setting, harness_type type, harness_value *value,
                         struct error *error)
 {
     return literal_value(setting->list.items[0].text, type, value, error) ||
-           error_prefix(error, "%s: ", setting->name) || setting_blame(setting, 0, error);
+           error_prefix(error, "%s: ", setting->name) || setting_locate(setting, 0, error);
 }
 
 static bool set_scalars(const struct scope *scope, struct job *job, struct error *error)
@@ -130,19 +131,19 @@ static bool set_scalars(const struct scope *scope, struct job *job, struct error
 static bool check_input(const struct scope *scope, struct input *input, struct job *job,
                         struct error *error)
 {
-    const struct values sizes = values_of(scope, KEY_SIZE, true);
+    const struct key_values sizes = values_of(scope, KEY_SIZE, true);
     for (size_t i = 0; i < sizes.count; i++)
         job->n = sizes.items[i] == SIZE_WHOLE_FILE ? INPUT_WHOLE_FILE
                                                    : MAX(job->n, (uint64_t)sizes.items[i]);
-    const enum key source = input_is_file(input) ? KEY_INPUT_FILE : KEY_INPUT;
-    return input_check(input, job, error) || setting_blame(scope->settings[source], 0, error);
+    const enum key file = input_is_file(input) ? KEY_INPUT_FILE : KEY_INPUT;
+    return input_check(input, job, error) || setting_locate(scope->settings[file], 0, error);
 }
 
 bool cases_expand(const struct scope *scope, const struct plan_section *section, struct plan *plan,
                   struct error *error)
 {
-    const struct values offsets = values_of(scope, KEY_OFFSET, true),
-                        sizes = values_of(scope, KEY_SIZE, true);
+    const struct key_values offsets = values_of(scope, KEY_OFFSET, true),
+                            sizes = values_of(scope, KEY_SIZE, true);
     const struct modes modes = find_modes(scope);
     struct job_list list = {.count = 0};
     add_jobs(&list, scope, (struct job){0}, 0);
@@ -158,7 +159,7 @@ bool cases_expand(const struct scope *scope, const struct plan_section *section,
                 plan->cases[plan->case_count++] =
                     (struct plan_case){section, *job, modes.items[m].timing, modes.items[m].cache,
                                        plan->row_count + 1};
-                plan->row_count += section->entry_count;
+                plan->row_count += section->variant_count;
             }
         }
     }

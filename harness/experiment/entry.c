@@ -2,14 +2,13 @@
 
 #include "base/alloc.h"
 #include "base/span.h"
-#include "model/backend_info.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-/* The first or last `mark` outside quotes, unless a slash on its far side makes it part of a path.
- */
+/* The first or last `mark` outside quotes; NULL if a slash shows that it is part of a path. */
 static char *find_mark(char *text, char mark, bool last)
 {
     char *found = NULL;
@@ -49,6 +48,22 @@ bool entry_is_path(const struct entry *entry)
 {
     const char *dot = strrchr(entry->name, '.');
     return strchr(entry->name, '/') || (dot && strcmp(dot, ".so") == 0);
+}
+
+bool entry_match_variants(const struct backend_info *backend, const char *glob, uint64_t *matches,
+                          struct error *error)
+{
+    const char *names[HARNESS_MAX_VARIANTS];
+    *matches = 0;
+    for (unsigned i = 0; i < backend->variant_count; i++) {
+        names[i] = backend->variants[i].name;
+        if (strcasecmp(glob, names[i]) == 0 || fnmatch(glob, names[i], FNM_CASEFOLD) == 0)
+            *matches |= (uint64_t)1 << i;
+    }
+    return *matches ||
+           list_fail_unknown("variant", glob, names, backend->variant_count, sizeof *names,
+                             error) ||
+           error_prefix(error, "%s: ", backend->name);
 }
 
 bool entry_list(const struct setting *setting, struct list *list, struct error *error)

@@ -3,6 +3,7 @@
 #define HARNESS_EXPERIMENT_ENTRY_H
 
 #include "experiment/setting.h"
+#include "model/backend_info.h"
 
 enum { ENTRY_MAX_COUNT = 256 }; /* in one setting */
 
@@ -16,6 +17,10 @@ struct entry {
 bool entry_parse(struct entry *entry, const char *text, struct error *error);
 
 bool entry_is_path(const struct entry *entry);
+
+/* Sets bit k of `matches` if the backend's variant k matches the glob. Fails if none does. */
+bool entry_match_variants(const struct backend_info *backend, const char *glob, uint64_t *matches,
+                          struct error *error);
 
 /* The entries of either setting, without any best( ) around them. Call list_free whatever the
  * result. */

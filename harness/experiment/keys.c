@@ -51,7 +51,7 @@ static const struct key_info keys[KEY_COUNT] = {
     [KEY_TIMEOUT] = {"timeout", NULL, .parse = value_duration},
 };
 
-/* Its values mean nothing until its backend is known. */
+/* A parameter's values are parsed later, when its backend is known. */
 static const struct key_info parameter = {"NAME.PARAM", .list = true};
 
 int keys_find(const char *name)
@@ -62,7 +62,7 @@ int keys_find(const char *name)
     return text_find(name, &keys[0].name, KEY_COUNT, sizeof *keys);
 }
 
-/* Outside brackets, where it would belong to best(...) or to a distribution. */
+/* Ignores commas inside brackets, which belong to best(...) or to a distribution. */
 static bool has_comma(const char *text)
 {
     const char *close = strrchr(text, ')');
@@ -98,71 +98,74 @@ static bool parse_value(const struct key_info *key, struct setting *setting, str
 {
     if (!(key->list ? list_split(&setting->list, setting->value, error)
                     : take_single(key, setting, error)) ||
-        (key->list && key->most && !sweep_check_commas(setting->value, (int64_t)key->most, error)))
-        return setting_blame(setting, 0, error);
+        (key->list && key->most &&
+         !numbers_check_commas(setting->value, (int64_t)key->most, error)))
+        return setting_locate(setting, 0, error);
     for (size_t i = 0; key->parse && i < setting->list.count; i++)
         if (!key->parse(key, setting->list.items[i].text, setting, error))
-            return setting_blame(setting, setting->list.items[i].line, error);
+            return setting_locate(setting, setting->list.items[i].line, error);
     return true;
 }
 
 /* `op = sum; min` must not quietly run the sum alone. */
-static bool aside_is_value(const struct key_info *key, const struct setting *setting)
+static bool comment_is_value(const struct key_info *key, const struct setting *setting)
 {
-    if (!setting->aside || !key->list || !key->parse)
+    if (!setting->after_semicolon || !key->list || !key->parse)
         return false;
-    struct block trial = {.count = 0};
-    char *first = alloc_format("%.*s", (int)strcspn(setting->aside, ";#"), setting->aside);
-    const bool parses = parse_value(key, block_add(&trial, alloc_format("%s", key->name), first),
-                                    &(struct error){""});
-    block_free(&trial);
+    struct section scratch = {.count = 0};
+    char *first = alloc_format("%.*s", (int)strcspn(setting->after_semicolon, ";#"),
+                               setting->after_semicolon);
+    const bool parses = parse_value(
+        key, section_add(&scratch, alloc_format("%s", key->name), first), &(struct error){""});
+    section_free(&scratch);
     return parses;
 }
 
-static bool is_source(const struct setting *setting)
+static bool names_input(const struct setting *setting)
 {
     return setting->key == KEY_INPUT || setting->key == KEY_INPUT_FILE;
 }
 
-static bool check_name(const struct block *block, struct setting *setting, struct error *error)
+static bool check_name(const struct section *section, struct setting *setting, struct error *error)
 {
     const int key = keys_find(setting->name);
     if (key < 0)
         return list_fail_unknown("key", setting->name, &keys[0].name, KEY_COUNT, sizeof *keys,
                                  error);
     setting->key = (enum key)key;
-    for (const struct setting *other = block->settings; other < setting; other++) {
+    for (const struct setting *other = section->settings; other < setting; other++) {
         const bool repeats = strcasecmp(other->name, setting->name) == 0;
         if (repeats && other->line)
             return error_set(error, "`%s` is repeated; line %u has set it",
                              excerpt_of(setting->name).text, other->line);
         if (repeats)
             return error_set(error, "it is repeated; give a list with commas");
-        if (is_source(other) && is_source(setting))
+        if (names_input(other) && names_input(setting))
             return error_set(error, "`input` and `input_file` are both set; keep one");
     }
     return true;
 }
 
-bool keys_parse(struct block *block, struct error *error)
+bool keys_parse(struct section *section, struct error *error)
 {
-    for (size_t i = 0; i < block->count; i++) {
-        struct setting *setting = &block->settings[i];
-        if (!check_name(block, setting, error))
-            return setting_blame(setting, 0, error);
+    for (size_t i = 0; i < section->count; i++) {
+        struct setting *setting = &section->settings[i];
+        if (!check_name(section, setting, error))
+            return setting_locate(setting, 0, error);
         const struct key_info *key = setting->key == KEY_PARAM ? &parameter : &keys[setting->key];
         if (!parse_value(key, setting, error))
             return false;
-        if (aside_is_value(key, setting))
-            return setting_fail_aside(setting, error);
+        if (comment_is_value(key, setting))
+            return setting_fail_semicolon(setting, error);
     }
     return true;
 }
 
-void keys_add_defaults(struct block *block, const char *path)
+void keys_add_defaults(struct section *section, const char *path)
 {
     for (const struct key_info *key = keys; key < keys + KEY_COUNT; key++)
-        if (key->fallback)
-            block_add(block, alloc_format("%s", key->name), alloc_format("%s", key->fallback))
+        if (key->default_text)
+            section_add(section, alloc_format("%s", key->name),
+                        alloc_format("%s", key->default_text))
                 ->path = path;
 }

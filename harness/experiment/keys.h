@@ -11,9 +11,9 @@ enum { SIZE_WHOLE_FILE = -1 };                     /* `size = all` */
 int keys_find(const char *name);
 
 /* Checks each setting's name and value, as far as that needs no backend and no element type. */
-bool keys_parse(struct block *block, struct error *error);
+bool keys_parse(struct section *section, struct error *error);
 
 /* Adds a setting for each key that has a default. `path` is for messages. */
-void keys_add_defaults(struct block *block, const char *path);
+void keys_add_defaults(struct section *section, const char *path);
 
 #endif

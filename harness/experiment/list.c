@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The last two are what word processors and slides make of the first two. */
+/* The last two are the curly quotes that word processors substitute. */
 static const struct quotes {
     const char *open, *close;
 } quotes[] = {{"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}};

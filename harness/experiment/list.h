@@ -1,4 +1,4 @@
-/* The items of a value, which commas or line ends part, and the quotes around them. */
+/* Splits a value into items at commas and line ends, and removes their quotes. */
 #ifndef HARNESS_EXPERIMENT_LIST_H
 #define HARNESS_EXPERIMENT_LIST_H
 

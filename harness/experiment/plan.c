@@ -1,53 +1,39 @@
 #include "experiment/plan.h"
 
 #include "base/alloc.h"
-#include "experiment/cases.h"
-#include "experiment/fingerprint.h"
+#include "base/digest.h"
+#include "base/hash.h"
+#include "experiment/expand.h"
 #include "experiment/keys.h"
-#include "experiment/params.h"
-#include "experiment/transcript.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Counts the section's entries, and unless `section` is NULL, makes them. */
-static bool expand_entries(const struct scope *scope, double *count, struct plan_section *section,
-                           struct error *error)
-{
-    struct lineup lineup;
-    bool sound = lineup_build(&lineup, scope, error);
-    *count = 0;
-    for (size_t i = 0; sound && i < lineup.count; i++)
-        sound = params_expand(scope, &lineup.members[i], count, section, error);
-    sound = sound && params_check_unused(scope->selection, scope, &lineup, error);
-    if (sound && section)
-        section->baseline_text = alloc_format("%s", lineup.baseline_text);
-    lineup_free(&lineup);
-    return sound;
-}
-
 /* Nothing that grows with the rows is made until all of them are known to be within the limit. */
-static bool count_cases(const struct selection *selection, size_t *count, struct error *error)
+static bool count_cases(struct plan *plan, const struct experiment *experiment, size_t *count,
+                        struct error *error)
 {
     double rows = 0;
     *count = 0;
-    for (size_t i = 0; i < selection->section_count; i++) {
-        const struct scope scope = selection_scope(selection, i);
-        double cases, entries;
-        if (!cases_count(&scope, &cases, error) || !expand_entries(&scope, &entries, NULL, error))
+    for (size_t i = 0; i < plan->section_count; i++) {
+        const struct scope scope = experiment_scope(experiment, i);
+        double cases, variants;
+        if (!cases_count(&scope, &cases, error) ||
+            !variants_list(&plan->sections[i], &scope, error) ||
+            !params_expand(&plan->sections[i], &scope, false, &variants, error))
             return false;
-        rows += cases * entries;
+        rows += cases * variants;
         if (rows > PLAN_MAX_ROWS) {
             error_set(error, "brings the run to %.15g rows, and the limit is 1,000,000", rows);
-            return scope_blame(&scope, error);
+            return scope_locate(&scope, error);
         }
         *count += (size_t)cases;
     }
-    return params_check_unused(selection, NULL, NULL, error);
+    return params_check_shared(experiment, error);
 }
 
 /* The files that sections have named so far, so that each is read once. */
-struct files {
+struct named_files {
     struct named_file {
         const struct setting *setting;
         struct input *input;
@@ -55,7 +41,7 @@ struct files {
     size_t count;
 };
 
-static struct input *file_input(struct files *files, const struct setting *setting)
+static struct input *file_input(struct named_files *files, const struct setting *setting)
 {
     const char *name = setting->list.items[0].text;
     for (size_t i = 0; i < files->count; i++)
@@ -69,21 +55,19 @@ static struct input *file_input(struct files *files, const struct setting *setti
 }
 
 static bool describe_section(const struct scope *scope, struct plan_section *section,
-                             struct files *files, struct error *error)
+                             struct named_files *files, struct error *error)
 {
     struct setting *const *settings = scope->settings;
-    *section = (struct plan_section){
-        .name = alloc_format("%s", scope->section->name),
-        .seed = settings[KEY_SEED]->whole,
-        .save_format = (enum save_format)settings[KEY_SAVE_FORMAT]->sweep.values[0],
-        .precision = settings[KEY_PRECISION]->real,
-        .max_time_s = settings[KEY_MAX_TIME]->real,
-        .warm_up_s = settings[KEY_WARM_UP]->real,
-        .timeout_s = settings[KEY_TIMEOUT] ? settings[KEY_TIMEOUT]->real : 0,
-        .samples = settings[KEY_SAMPLES] ? (unsigned)settings[KEY_SAMPLES]->whole : 0,
-        .launches = (unsigned)settings[KEY_LAUNCHES]->whole,
-    };
-    const struct sweep *saves = &settings[KEY_SAVE]->sweep;
+    section->name = alloc_format("%s", scope->section->name);
+    section->seed = settings[KEY_SEED]->whole;
+    section->save_format = (enum save_format)settings[KEY_SAVE_FORMAT]->numbers.values[0];
+    section->precision = settings[KEY_PRECISION]->real;
+    section->max_time_s = settings[KEY_MAX_TIME]->real;
+    section->warm_up_s = settings[KEY_WARM_UP]->real;
+    section->timeout_s = settings[KEY_TIMEOUT] ? settings[KEY_TIMEOUT]->real : 0;
+    section->samples = settings[KEY_SAMPLES] ? (unsigned)settings[KEY_SAMPLES]->whole : 0;
+    section->launches = (unsigned)settings[KEY_LAUNCHES]->whole;
+    const struct numbers *saves = &settings[KEY_SAVE]->numbers;
     for (size_t i = 0; i < saves->count; i++) {
         section->save_input |= saves->values[i] == SAVES_INPUT;
         section->save_output |= saves->values[i] == SAVES_OUTPUT;
@@ -95,40 +79,81 @@ static bool describe_section(const struct scope *scope, struct plan_section *sec
     return section->input;
 }
 
-static bool build(struct plan *plan, const struct selection *selection, struct error *error)
+static bool build(struct plan *plan, const struct experiment *experiment, struct error *error)
 {
     size_t case_count;
-    if (!count_cases(selection, &case_count, error))
+    plan->section_count = experiment->selected_count;
+    plan->sections = alloc_zeroed(plan->section_count, sizeof *plan->sections);
+    if (!count_cases(plan, experiment, &case_count, error))
         return false;
-    plan->sections = alloc_zeroed(selection->section_count, sizeof *plan->sections);
     plan->cases = alloc_zeroed(case_count, sizeof *plan->cases);
-    struct files files = {.count = 0};
-    struct transcript transcript;
-    transcript_open(&transcript);
-    bool sound = true;
-    while (sound && plan->section_count < selection->section_count) {
-        const struct scope scope = selection_scope(selection, plan->section_count);
-        struct plan_section *section = &plan->sections[plan->section_count++];
-        double entries;
-        sound = describe_section(&scope, section, &files, error) &&
-                expand_entries(&scope, &entries, section, error) &&
-                cases_expand(&scope, section, plan, error);
-        transcript_add(&transcript, &scope);
+    struct named_files files = {.count = 0};
+    struct resolved_file resolved = {.changed_path = false};
+    buffer_open(&resolved.buffer);
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->section_count; i++) {
+        const struct scope scope = experiment_scope(experiment, i);
+        struct plan_section *section = &plan->sections[i];
+        ok = describe_section(&scope, section, &files, error) &&
+             params_expand(section, &scope, true, &(double){0}, error) &&
+             cases_expand(&scope, section, plan, error);
+        resolved_add(&resolved, &scope);
     }
-    plan->text = transcript_close(&transcript, selection);
+    plan->text = resolved_close(&resolved, experiment);
     free(files.items);
-    return sound;
+    return ok;
+}
+
+static uint64_t digest_text(uint64_t digest, const char *text)
+{
+    return digest_add(digest, text, strlen(text));
+}
+
+static uint64_t digest_section(uint64_t digest, const struct plan_section *section)
+{
+    const uint64_t wholes[] = {
+        section->variant_count, section->seed,    section->save_input, section->save_output,
+        section->save_format,   section->samples, section->launches,   input_digest(section->input),
+    };
+    const double reals[] = {section->precision, section->max_time_s, section->warm_up_s,
+                            section->timeout_s};
+    digest = digest_add(digest_add(digest, wholes, sizeof wholes), reals, sizeof reals);
+    digest = digest_text(digest, section->name);
+    if (!input_is_file(section->input))
+        digest = digest_text(digest, input_text(section->input));
+    for (size_t i = 0; i < section->variant_count; i++) {
+        const struct variant *variant = &section->variants[i];
+        digest = digest_text(digest_text(digest, variant->label), variant->backend->name);
+        digest = digest_text(digest_text(digest, variant->name), variant->params_text);
+        digest = hash_at(digest, variant->baseline_group);
+    }
+    return digest;
+}
+
+/* Of what the plan means: comments, spelling and the paths of files do not change it. */
+static uint64_t fingerprint(const struct plan *plan)
+{
+    uint64_t digest = 0;
+    for (size_t i = 0; i < plan->case_count; i++) {
+        const struct plan_case *planned = &plan->cases[i];
+        if (i == 0 || planned->section != planned[-1].section)
+            digest = digest_section(digest, planned->section);
+        for (const struct job_field *field = job_fields; field < job_fields + FIELD_COUNT; field++)
+            digest = digest_add(digest, (const char *)&planned->job + field->offset, field->bytes);
+        digest = hash_at(hash_at(digest, planned->timing), planned->cache);
+    }
+    return digest;
 }
 
 bool plan_load(struct plan *plan, const struct plan_request *request, struct error *error)
 {
     *plan = (struct plan){.row_count = 0};
-    struct selection selection;
+    struct experiment experiment;
     const bool loaded =
-        selection_load(&selection, request, error) && build(plan, &selection, error);
-    selection_free(&selection);
+        experiment_load(&experiment, request, error) && build(plan, &experiment, error);
+    experiment_free(&experiment);
     if (loaded)
-        plan->fingerprint = fingerprint_plan(plan);
+        plan->fingerprint = fingerprint(plan);
     return loaded;
 }
 
@@ -136,12 +161,11 @@ void plan_free(struct plan *plan)
 {
     for (size_t i = 0; i < plan->section_count; i++) {
         struct plan_section *section = &plan->sections[i];
-        for (size_t k = 0; k < section->entry_count; k++) {
-            free(section->entries[k].label);
-            free(section->entries[k].variant_name);
-            free(section->entries[k].params_text);
-        }
-        free(section->entries);
+        for (size_t k = 0; k < section->variant_count; k++)
+            free(section->variants[k].params_text);
+        free(section->variants);
+        free(section->listed);
+        dictionary_free(&section->names);
         free(section->name);
         free(section->baseline_text);
         input_free(section->input);

@@ -2,6 +2,7 @@
 #ifndef HARNESS_EXPERIMENT_PLAN_H
 #define HARNESS_EXPERIMENT_PLAN_H
 
+#include "base/dictionary.h"
 #include "base/error.h"
 #include "input/input.h"
 #include "input/save.h"
@@ -9,21 +10,14 @@
 #include "model/status.h"
 #include "model/timing.h"
 
-/* One row of every case in its section. */
-struct plan_entry {
-    struct variant variant;
-    char *label;        /* the `backend` column */
-    char *variant_name; /* as written, if the backend is absent */
-    char *params_text;  /* as requested, `auto` included */
-    /* 0, or which of the entries named by `baseline` gave this one, from 1. Without best(...)
-     * there is only 1. */
-    unsigned baseline_group;
-};
-
 struct plan_section {
     char *name;
-    struct plan_entry *entries;
-    size_t entry_count;
+    struct variant *variants; /* each is one row of every case */
+    size_t variant_count;
+    /* The same before their parameters are swept, and the text that their names point into. */
+    struct variant *listed;
+    size_t listed_count;
+    struct dictionary names;
     char *baseline_text; /* as written, or the default spelt out */
     struct input *input;
     uint64_t seed;
@@ -42,11 +36,11 @@ struct plan_case {
     struct job job;
     enum timing timing;
     harness_cache cache; /* HARNESS_WARM for TIMING_BATCH */
-    size_t first_row;    /* the `row` of the section's first entry; rows count from 1 */
+    size_t first_row;    /* the `row` of the section's first variant; rows count from 1 */
 };
 
 /* Cases are in the order section, primitive, op, type, scan, in_place, offset, size, timing,
- * cache, so that neighbours share their data. */
+ * cache, so that consecutive cases share their data. */
 struct plan {
     struct plan_section *sections;
     size_t section_count;

@@ -5,31 +5,31 @@
 
 #include <stdlib.h>
 
-struct setting *block_add(struct block *block, char *name, char *value)
+struct setting *section_add(struct section *section, char *name, char *value)
 {
-    block->settings = alloc_grow(block->settings, block->count, sizeof *block->settings);
-    struct setting *setting = &block->settings[block->count++];
+    section->settings = alloc_grow(section->settings, section->count, sizeof *section->settings);
+    struct setting *setting = &section->settings[section->count++];
     setting->name = name;
     setting->value = value;
     setting->folder = ".";
     return setting;
 }
 
-void block_free(struct block *block)
+void section_free(struct section *section)
 {
-    for (size_t i = 0; i < block->count; i++) {
-        struct setting *setting = &block->settings[i];
+    for (size_t i = 0; i < section->count; i++) {
+        struct setting *setting = &section->settings[i];
         free(setting->name);
         free(setting->value);
-        free(setting->aside);
+        free(setting->after_semicolon);
         list_free(&setting->list);
-        sweep_free(&setting->sweep);
+        numbers_free(&setting->numbers);
     }
-    free(block->settings);
-    free(block->name);
+    free(section->settings);
+    free(section->name);
 }
 
-bool setting_blame(const struct setting *setting, unsigned lines, struct error *error)
+bool setting_locate(const struct setting *setting, unsigned lines, struct error *error)
 {
     if (!setting->path)
         return error_prefix(error, "--set %s: ", excerpt_of(setting->name).text);
@@ -39,11 +39,11 @@ bool setting_blame(const struct setting *setting, unsigned lines, struct error *
     return error_prefix(error, "%s:%u: ", setting->path, setting->line + lines);
 }
 
-bool setting_fail_aside(const struct setting *setting, struct error *error)
+bool setting_fail_semicolon(const struct setting *setting, struct error *error)
 {
     error_set(error,
-              "`;%s` is ambiguous: part a list with commas, or put a space before the `;` of a "
-              "comment",
-              excerpt_of(setting->aside).text);
-    return setting_blame(setting, 0, error);
+              "`;%s` is ambiguous: separate a list with commas, or put a space before the `;` "
+              "of a comment",
+              excerpt_of(setting->after_semicolon).text);
+    return setting_locate(setting, 0, error);
 }

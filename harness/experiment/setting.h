@@ -3,7 +3,7 @@
 #define HARNESS_EXPERIMENT_SETTING_H
 
 #include "experiment/list.h"
-#include "experiment/sweep.h"
+#include "experiment/numbers.h"
 
 enum key {
     KEY_PRIMITIVE,
@@ -39,27 +39,26 @@ enum layer { LAYER_BUILT_IN, LAYER_DEFAULTS, LAYER_SECTION, LAYER_COMMAND_LINE, 
 
 struct setting {
     char *name;
-    char *value; /* with a line end for each line of the file that it runs over */
-    char
-        *aside; /* NULL, or a comment whose `;` touches the value, and so may be meant as a comma */
-    const char *path;   /* of the file; NULL for --set */
-    const char *folder; /* where its relative paths start */
+    char *value;           /* with a line end for each line of the file that it runs over */
+    char *after_semicolon; /* NULL, or a comment with no space before its `;` */
+    const char *path;      /* of the file; NULL for --set */
+    const char *folder;    /* where its relative paths start */
     unsigned line;
 
-    /* Filled in by keys_parse, as the kind of key calls for. */
+    /* Filled in by keys_parse, according to the kind of key. */
     enum key key;
-    struct list list;   /* the items as text; all of the value, for a key that takes one */
-    struct sweep sweep; /* numbers, or the indices of words */
+    struct list list;       /* the items as text; all of the value, for a key that takes one */
+    struct numbers numbers; /* numbers, or the indices of words */
     uint64_t whole;
     double real;
 
     /* For a parameter. */
-    bool used;                    /* it has met its backend */
-    const struct block *swept_in; /* the last section in which it set some row's value */
+    bool used;                      /* some section lists its backend */
+    const struct section *swept_in; /* the last section in which it set some row's value */
 };
 
-/* A section, or all that --set gives. */
-struct block {
+/* A section of the file as written, or all of the --set options. */
+struct section {
     char *name;
     unsigned line;
     struct setting *settings;
@@ -67,13 +66,13 @@ struct block {
 };
 
 /* Takes over `name` and `value`. The result lasts until the next call. */
-struct setting *block_add(struct block *block, char *name, char *value);
-void block_free(struct block *block);
+struct setting *section_add(struct section *section, char *name, char *value);
+void section_free(struct section *section);
 
-/* Puts the setting's place, `lines` further down, before the message. Returns false. */
-bool setting_blame(const struct setting *setting, unsigned lines, struct error *error);
+/* Puts the setting's file and line number, plus `lines`, before the message. Returns false. */
+bool setting_locate(const struct setting *setting, unsigned lines, struct error *error);
 
-/* Says that the `;` before the setting's aside is ambiguous. Returns false. */
-bool setting_fail_aside(const struct setting *setting, struct error *error);
+/* Says that the `;` after the value could be a comment or a separator. Returns false. */
+bool setting_fail_semicolon(const struct setting *setting, struct error *error);
 
 #endif

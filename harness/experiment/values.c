@@ -16,7 +16,7 @@ bool value_word(const struct key_info *key, const char *item, struct setting *se
     if (index < 0 && key->aliases)
         index = text_find(item, key->aliases, key->count, key->stride);
     if (index >= 0) {
-        sweep_add_value(&setting->sweep, index);
+        numbers_add_value(&setting->numbers, index);
         return true;
     }
     if (strpbrk(item, " \t"))
@@ -28,7 +28,7 @@ bool value_word(const struct key_info *key, const char *item, struct setting *se
 bool value_range(const struct key_info *key, const char *item, struct setting *setting,
                  struct error *error)
 {
-    return sweep_add(&setting->sweep, item, (int64_t)key->least, (int64_t)key->most, error) ||
+    return numbers_add(&setting->numbers, item, (int64_t)key->least, (int64_t)key->most, error) ||
            error_prefix(error, "%s: ", key->name);
 }
 
@@ -37,7 +37,7 @@ bool value_size(const struct key_info *key, const char *item, struct setting *se
 {
     if (strcasecmp(item, "all") != 0)
         return value_range(key, item, setting, error);
-    sweep_add_value(&setting->sweep, SIZE_WHOLE_FILE);
+    numbers_add_value(&setting->numbers, SIZE_WHOLE_FILE);
     return setting->list.count == 1 || error_set(error, "`size = all` cannot be part of a list");
 }
 

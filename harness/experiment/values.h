@@ -12,8 +12,8 @@ typedef bool value_fn(const struct key_info *key, const char *item, struct setti
 
 struct key_info {
     const char *name;
-    const char *fallback; /* the default, as a file would give it, or NULL */
-    value_fn *parse;      /* NULL leaves the items as text */
+    const char *default_text; /* the default, as a file would give it, or NULL */
+    value_fn *parse;          /* NULL leaves the items as text */
     bool list;
     uint64_t least, most;
     /* Its words and their other spellings, laid out as for text_find. */
@@ -21,9 +21,9 @@ struct key_info {
     size_t count, stride;
 };
 
-value_fn value_word, value_range, value_size; /* into `sweep` */
+value_fn value_word, value_range, value_size; /* into `numbers` */
 value_fn value_whole;                         /* into `whole` */
 value_fn value_percentage, value_duration;    /* into `real`, as a fraction or in seconds */
-value_fn value_number, value_distribution;    /* only checked, since each type reads them anew */
+value_fn value_number, value_distribution;    /* only checked here; parsed again for each type */
 
 #endif

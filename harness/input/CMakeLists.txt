@@ -1,5 +1,5 @@
 harness_add_stage(input
-  SOURCES distribution.c file.c generate.c grouping.c growth.c input.c layout.c
+  SOURCES distribution.c file.c generate.c grouping.c overflow.c input.c layout.c
           literal.c npy.c number.c read_binary.c read_text.c save.c
   LINKS harness_model)
 # A fused multiply-add would give a seed other values on machines that have one.

@@ -4,9 +4,9 @@
 #include "base/digest.h"
 #include "base/hash.h"
 #include "base/machine.h"
-#include "input/growth.h"
 #include "input/input.h"
 #include "input/npy.h"
+#include "input/overflow.h"
 #include "input/reading.h"
 
 #include <errno.h>
@@ -24,7 +24,7 @@ struct view {
     bool checked;
     uint64_t total, seen; /* values in the file, and how many of them the rest describes */
     uint64_t digest;
-    struct growth growth;
+    struct overflow_search overflow;
     char *kept; /* those values, if they were parsed from text and memory is plentiful */
 };
 
@@ -127,7 +127,7 @@ static void survey_values(void *argument, const void *values, uint64_t first, si
     view->seen = first + count;
     view->digest = digest_add(view->digest, values, count * bytes);
     if (survey->reading->pairs && (type == HARNESS_F32 || type == HARNESS_F64))
-        growth_add(&view->growth, type, values, count / 2);
+        overflow_add(&view->overflow, type, values, count / 2);
     if (view->seen > survey->room) {
         free(view->kept);
         view->kept = NULL;
@@ -178,7 +178,7 @@ bool file_check(struct data_file *file, struct job *job, struct error *error)
         return error_set(error,
                          "%s is too short: it holds %" PRIu64 " %s, and `size` asks for %" PRIu64,
                          file->path, elements, reading.pairs ? "pairs" : "values", job->n);
-    return growth_check(&view->growth, job, error) || error_prefix(error, "%s: ", file->path);
+    return overflow_check(&view->overflow, job, error) || error_prefix(error, "%s: ", file->path);
 }
 
 uint64_t file_digest(const struct data_file *file)

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/machine.h"
 #include "base/parallel.h"
-#include "input/growth.h"
+#include "input/overflow.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -107,17 +107,17 @@ bool generate_check(const struct distribution *distribution, uint64_t seed, cons
     struct generator generator;
     if (!generator_start(&generator, distribution, seed, job, error))
         return false;
-    if (!growth_matters(job) || !(generator.domain.least < -1 || generator.domain.most > 1))
+    if (!overflow_is_possible(job) || !(generator.domain.least < -1 || generator.domain.most > 1))
         return true;
     /* Pairs that do not fit in memory are never run. */
     const uint64_t pairs = MIN(job->n, machine_free_bytes() / 2 / element_types[job->type].bytes);
-    struct growth growth = {.seen = 0};
-    while (growth.seen < pairs && !growth.overflowed) {
+    struct overflow_search search = {.seen = 0};
+    while (search.seen < pairs && !search.overflowed) {
         harness_value block[BLOCK];
-        generate_block(&generator, 2 * growth.seen, BLOCK, block);
-        growth_add(&growth, job->type, block, BLOCK / 2);
+        generate_block(&generator, 2 * search.seen, BLOCK, block);
+        overflow_add(&search, job->type, block, BLOCK / 2);
     }
-    return growth_check(&growth, job, error);
+    return overflow_check(&search, job, error);
 }
 
 bool generate_fill(const struct distribution *distribution, uint64_t seed, const struct job *job,

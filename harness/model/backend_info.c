@@ -8,7 +8,8 @@
 
 struct variant variant_with_defaults(const struct backend_info *backend, unsigned index)
 {
-    struct variant variant = {.backend = backend, .index = index};
+    struct variant variant = {backend, index, .label = backend->name,
+                              .name = backend->variants[index].name};
     for (unsigned i = 0; i < backend->param_count; i++)
         variant.params[i] = backend->params[i].default_value;
     return variant;
@@ -32,29 +33,22 @@ struct label param_value_text(const struct param_info *param, int64_t value)
     return label;
 }
 
-struct setting {
-    const char *name;
-    struct label value;
-};
-
 static int by_name(const void *a, const void *b)
 {
-    return strcmp(((const struct setting *)a)->name, ((const struct setting *)b)->name);
+    return strcmp((*(struct param_info *const *)a)->name, (*(struct param_info *const *)b)->name);
 }
 
 char *variant_params_text(const struct variant *variant)
 {
-    struct setting settings[HARNESS_MAX_PARAMS];
+    const struct param_info *params = variant->backend->params, *sorted[HARNESS_MAX_PARAMS];
     size_t count = 0;
-    for (unsigned i = 0; i < variant->backend->param_count; i++) {
-        const struct param_info *param = &variant->backend->params[i];
-        if (param->variants >> variant->index & 1)
-            settings[count++] =
-                (struct setting){param->name, param_value_text(param, variant->params[i])};
-    }
-    qsort(settings, count, sizeof *settings, by_name);
-    char *text = alloc_zeroed(count, NAME_BYTES + sizeof(struct label) + 1), *end = text;
+    for (unsigned i = 0; i < variant->backend->param_count; i++)
+        if (params[i].variants >> variant->index & 1)
+            sorted[count++] = &params[i];
+    qsort(sorted, count, sizeof(struct param_info *), by_name);
+    char text[HARNESS_MAX_PARAMS * (NAME_BYTES + sizeof(struct label) + 1)], *end = text;
     for (size_t i = 0; i < count; i++)
-        end += sprintf(end, "%s%s=%s", i ? ";" : "", settings[i].name, settings[i].value.text);
-    return text;
+        end += sprintf(end, "%s%s=%s", i ? ";" : "", sorted[i]->name,
+                       param_value_text(sorted[i], variant->params[sorted[i] - params]).text);
+    return alloc_format("%.*s", (int)(end - text), text);
 }

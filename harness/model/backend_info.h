@@ -36,19 +36,30 @@ struct backend_info {
     struct param_info params[HARNESS_MAX_PARAMS];
 };
 
-/* One variant of one backend with one value for each parameter: who computes a row. */
+/* One implementation in a backend, with a value for each parameter. */
 struct variant {
     const struct backend_info *backend;
     unsigned index;                     /* into the backend's variants */
-    int64_t params[HARNESS_MAX_PARAMS]; /* defaults filled in, for all of the backend's */
+    int64_t params[HARNESS_MAX_PARAMS]; /* all of the backend's, with defaults filled in */
+    /* The `backend`, `variant` and `requested_params` columns. Only a plan sets the last. If the
+     * backend is absent, they are as the experiment wrote them. */
+    const char *label, *name;
+    char *params_text;
+    unsigned baseline_group; /* 0, or which entry of `baseline` named it, from 1 */
 };
 
 struct variant variant_with_defaults(const struct backend_info *backend, unsigned index);
 
+/* True if the experiment wrote LABEL= before it. */
+static inline bool variant_has_label(const struct variant *variant)
+{
+    return variant->label != variant->backend->name;
+}
+
 /* The value of the parameter named `device`, or 0. */
 int variant_device(const struct variant *variant);
 
-/* Sorted "k=v;k=v", of the parameters that its variant has. The caller frees it. */
+/* Sorted "k=v;k=v", of the parameters that the variant has. The caller frees it. */
 char *variant_params_text(const struct variant *variant);
 
 /* A number, a choice or "auto". */

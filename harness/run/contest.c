@@ -9,7 +9,7 @@
 /* Returns true if the entrant's backend is there and offers the job. */
 static bool admit(struct entrant *entrant, const struct plan_case *planned, struct pool *pool)
 {
-    const struct variant *variant = &entrant->entry->variant;
+    const struct variant *variant = entrant->entry;
     struct client *client = &entrant->client;
     if (*variant->backend->absent)
         return outcome_set(&client->outcome, STATUS_SKIPPED, "%s", variant->backend->absent);
@@ -135,13 +135,13 @@ static bool run_waves(struct contest *contest, struct venue *venue, struct entra
 bool contest_run(struct contest *contest, struct venue *venue, struct error *error)
 {
     const struct plan_case *planned = contest->planned;
-    contest->count = planned->section->entry_count;
+    contest->count = planned->section->variant_count;
     contest->entrants = alloc_zeroed(contest->count, sizeof *contest->entrants);
     struct entrant **waiting = alloc_zeroed(contest->count, sizeof(struct entrant *));
     size_t count = 0;
     for (size_t i = 0; i < contest->count; i++) {
         struct entrant *entrant = &contest->entrants[i];
-        *entrant = (struct entrant){&planned->section->entries[i], .row = planned->first_row + i};
+        *entrant = (struct entrant){&planned->section->variants[i], .row = planned->first_row + i};
         if (admit(entrant, planned, venue->pool))
             waiting[count++] = entrant;
     }

@@ -14,7 +14,7 @@ struct track {
 };
 
 struct entrant {
-    const struct plan_entry *entry;
+    const struct variant *entry;
     size_t row;
     struct client client;
     const struct opened *opened; /* NULL if its backend did not open */

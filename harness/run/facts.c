@@ -86,27 +86,27 @@ static bool note_device(const struct scribe *scribe, struct pool *pool, struct w
             note_number(scribe, "read_gb_per_s", 2, ceilings.read_gb_per_s));
 }
 
-static bool repeats_earlier(const struct plan_section *section, const struct plan_entry *entry)
+static bool repeats_earlier(const struct plan_section *section, const struct variant *entry)
 {
-    for (const struct plan_entry *earlier = entry; earlier-- > section->entries;)
+    for (const struct variant *earlier = entry; earlier-- > section->variants;)
         if (strcmp(earlier->label, entry->label) == 0 &&
-            variant_device(&earlier->variant) == variant_device(&entry->variant))
+            variant_device(earlier) == variant_device(entry))
             return true;
     return false;
 }
 
-static bool record_entry(const struct plan_section *section, const struct plan_entry *entry,
+static bool record_entry(const struct plan_section *section, const struct variant *entry,
                          struct pool *pool, struct folder *folder, struct error *error)
 {
-    struct client client = client_make(pool, &entry->variant);
+    struct client client = client_make(pool, entry);
     const struct opened *opened = worker_open(client.worker, section->timeout_s, &client.outcome);
     if (!opened) /* its rows will say why */
         return true;
-    const int device = variant_device(&entry->variant);
+    const int device = variant_device(entry);
     char *name =
         device ? alloc_format("%s@%d", entry->label, device) : alloc_format("%s", entry->label);
     const bool noted = note_backend(&(struct scribe){folder, error, "backend", name},
-                                    entry->variant.backend->path, opened) &&
+                                    entry->backend->path, opened) &&
                        note_device(&(struct scribe){folder, error, "device", opened->device.name},
                                    pool, client.worker, opened);
     free(name);
@@ -116,9 +116,9 @@ static bool record_entry(const struct plan_section *section, const struct plan_e
 bool facts_record(const struct plan_section *section, struct pool *pool, struct folder *folder,
                   struct error *error)
 {
-    for (size_t i = 0; i < section->entry_count; i++) {
-        const struct plan_entry *entry = &section->entries[i];
-        if (!*entry->variant.backend->absent && !repeats_earlier(section, entry) &&
+    for (size_t i = 0; i < section->variant_count; i++) {
+        const struct variant *entry = &section->variants[i];
+        if (!*entry->backend->absent && !repeats_earlier(section, entry) &&
             !record_entry(section, entry, pool, folder, error))
             return false;
     }

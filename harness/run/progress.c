@@ -12,7 +12,7 @@ static double guess_seconds(const struct plan_case *planned)
 {
     const struct plan_section *section = planned->section;
     const double passes_s = (double)job_moved_bytes(&planned->job) / 1e9;
-    return (double)section->entry_count * (fmin(section->max_time_s, 0.5) + passes_s) + passes_s;
+    return (double)section->variant_count * (fmin(section->max_time_s, 0.5) + passes_s) + passes_s;
 }
 
 struct progress progress_make(bool wanted)

@@ -55,17 +55,17 @@ static struct row describe_case(struct draft *draft)
 
 static void add_identity(struct draft *draft, const struct entrant *entrant, struct row *row)
 {
-    const struct plan_entry *entry = entrant->entry;
+    const struct variant *entry = entrant->entry;
     row->row = (double)entrant->row;
     row->backend = entry->label;
-    row->variant = entry->variant_name;
+    row->variant = entry->name;
     row->params = row->requested_params = entry->params_text;
     row->device = entrant->opened ? entrant->opened->device.name : NULL;
     row->status = entrant->client.outcome.status;
     row->detail = entrant->client.outcome.detail;
     row->output_file = entrant->output_file;
     if (entrant->verified) {
-        struct variant resolved = entry->variant;
+        struct variant resolved = *entry;
         memcpy(resolved.params, entrant->finding.verified.params, sizeof resolved.params);
         row->params = keep(draft, variant_params_text(&resolved));
     }
@@ -129,8 +129,8 @@ static void add_speedup(struct draft *draft, const struct entrant *entrant, stru
         speedup_of(entrant, draft->contest->entrants, draft->contest->count);
     if (!speedup.baseline)
         return;
-    const struct plan_entry *entry = speedup.baseline->entry;
-    row->baseline = keep(draft, alloc_format("%s:%s", entry->label, entry->variant_name));
+    const struct variant *entry = speedup.baseline->entry;
+    row->baseline = keep(draft, alloc_format("%s:%s", entry->label, entry->name));
     row->baseline_row = (double)speedup.baseline->row;
     row->speedup = speedup.ratio;
     row->speedup_low = speedup.interval.low;

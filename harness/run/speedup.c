@@ -29,17 +29,17 @@ static bool is_swept(const struct entrant *entrant, const struct entrant *entran
 {
     for (const struct entrant *other = entrants; other < entrants + count; other++)
         if (other != entrant && strcmp(other->entry->label, entrant->entry->label) == 0 &&
-            other->entry->variant.index == entrant->entry->variant.index)
+            other->entry->index == entrant->entry->index)
             return true;
     return false;
 }
 
 /* Two backends' defaults may be spelt alike by chance, so a row that is no part of a sweep is alike
  * only to rows of its own backend. */
-static bool has_same_params(const struct plan_entry *a, const struct plan_entry *b, bool swept)
+static bool has_same_params(const struct variant *a, const struct variant *b, bool swept)
 {
     return strcmp(a->params_text, b->params_text) == 0 &&
-           (swept || strcmp(a->variant.backend->name, b->variant.backend->name) == 0);
+           (swept || strcmp(a->backend->name, b->backend->name) == 0);
 }
 
 static const struct entrant *faster(const struct entrant *best, const struct entrant *other)

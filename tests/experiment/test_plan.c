@@ -86,17 +86,17 @@ static void only_what_applies_multiplies(void **state)
     plan_free(&plan);
 }
 
-/* Each entry as "label:variant[params]", and "*N" for its baseline group. */
+/* Each variant as "label:variant[params]", and "*N" for its baseline group. */
 static void expect_entries(const char *settings, struct plan_request request, const char *expected)
 {
     char *text = alloc_format(SECTION "%s\n", settings), found[1024] = "", *to = found;
     struct plan plan = load_with(text, request);
-    for (size_t i = 0; i < plan.sections->entry_count; i++) {
-        const struct plan_entry *entry = &plan.sections->entries[i];
-        to += sprintf(to, "%s%s:%s[%s]", i ? " " : "", entry->label, entry->variant_name,
-                      entry->params_text);
-        if (entry->baseline_group)
-            to += sprintf(to, "*%u", entry->baseline_group);
+    for (size_t i = 0; i < plan.sections->variant_count; i++) {
+        const struct variant *variant = &plan.sections->variants[i];
+        to += sprintf(to, "%s%s:%s[%s]", i ? " " : "", variant->label, variant->name,
+                      variant->params_text);
+        if (variant->baseline_group)
+            to += sprintf(to, "*%u", variant->baseline_group);
     }
     assert_string_equal(found, expected);
     plan_free(&plan);

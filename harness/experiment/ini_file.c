@@ -1,7 +1,7 @@
 /* inih tells keys from values, but it cuts long lines and names, takes every indented line for more
  * of a value, and says nothing of empty sections. So it is fed through a reader that sees each
  * whole line first. */
-#include "experiment/source.h"
+#include "experiment/ini_file.h"
 
 #include "base/alloc.h"
 #include "base/encoding.h"
@@ -16,41 +16,41 @@
 #include <string.h>
 #include <strings.h>
 
-struct reader {
-    struct source *source;
+struct ini_reader {
+    struct ini_file *file;
     struct error *error;
     bool failed;
     struct span rest;
     unsigned line;
-    char buffer[SOURCE_MAX_LINE_BYTES + 1];
-    char *text;        /* the line, without its margins and comment */
-    const char *aside; /* as in a setting */
+    char buffer[INI_FILE_MAX_LINE_BYTES + 1];
+    char *text;                  /* the line, without its margins and comment */
+    const char *after_semicolon; /* as in a setting */
     size_t indent;
-    const char *handed; /* inih's copy of the start of `text` */
+    const char *inih_line; /* inih's copy of the start of `text` */
     /* The last setting of this section, or NULL, and what is needed to continue it. */
     struct setting *open;
     size_t open_indent, open_length;
     unsigned open_line;
 };
 
-static bool read_source(struct source *source, struct span *text, struct error *error)
+static bool read_text(struct ini_file *file, struct span *text, struct error *error)
 {
-    FILE *stream = fopen(source->path, "re");
+    FILE *stream = fopen(file->path, "re");
     if (!stream)
         return error_set(error, "cannot read it: %s", strerror(errno));
-    source->text = alloc_zeroed(SOURCE_MAX_BYTES + 2, 1);
-    const size_t size = fread(source->text, 1, SOURCE_MAX_BYTES + 1, stream);
+    file->text = alloc_zeroed(INI_FILE_MAX_BYTES + 2, 1);
+    const size_t size = fread(file->text, 1, INI_FILE_MAX_BYTES + 1, stream);
     const int fault = ferror(stream) ? errno : 0;
     fclose(stream);
     if (fault)
         return error_set(error, "cannot read it: %s", strerror(fault));
-    if (size > SOURCE_MAX_BYTES)
+    if (size > INI_FILE_MAX_BYTES)
         return error_set(error, "it is larger than the limit of 1 MiB for an experiment file");
-    *text = (struct span){source->text, source->text + size};
+    *text = (struct span){file->text, file->text + size};
     return encoding_check(text, error);
 }
 
-/* A mark in the middle of a file's name, as in `run#2.txt`, starts no comment. */
+/* A `#` or `;` in the middle of a file's name, as in `run#2.txt`, starts no comment. */
 static bool starts_comment(const char *start, const char *at)
 {
     if (*at != '#' && *at != ';')
@@ -59,27 +59,29 @@ static bool starts_comment(const char *start, const char *at)
            isspace((unsigned char)at[1]) || !strpbrk(at, "./");
 }
 
-static void cut_comment(struct reader *reader)
+static void cut_comment(struct ini_reader *reader)
 {
     char *const start = reader->text;
     char *at = *start == '[' ? strchrnul(start, ']') : start;
     while (*at && !starts_comment(start, at))
         at += list_step(start, at) - at;
-    reader->aside = *at == ';' && at > start && !isspace((unsigned char)at[-1]) ? at + 1 : NULL;
+    reader->after_semicolon =
+        *at == ';' && at > start && !isspace((unsigned char)at[-1]) ? at + 1 : NULL;
     *at = '\0';
     literal_trim(start);
 }
 
-static bool take_line(struct reader *reader)
+static bool take_line(struct ini_reader *reader)
 {
     const char *at = reader->rest.begin, *const end = find_line_end(at, reader->rest.end);
     reader->rest.begin = skip_line_end(end, reader->rest.end);
     reader->line++;
-    if (end - at > SOURCE_MAX_LINE_BYTES)
-        return error_set(reader->error,
-                         "this line has %td bytes, and the limit is 4,096; a list can go on in an "
-                         "indented line",
-                         end - at);
+    if (end - at > INI_FILE_MAX_LINE_BYTES)
+        return error_set(
+            reader->error,
+            "this line has %td bytes, and the limit is 4,096; a list can continue on an "
+            "indented line",
+            end - at);
     char *to = reader->buffer;
     for (; at < end; at++) {
         if (!*at)
@@ -96,9 +98,9 @@ static bool take_line(struct reader *reader)
     return true;
 }
 
-static bool open_section(struct reader *reader)
+static bool open_section(struct ini_reader *reader)
 {
-    struct source *source = reader->source;
+    struct ini_file *file = reader->file;
     char *close = strchr(reader->text, ']');
     if (!close)
         return error_set(reader->error, "this section's name has no closing `]`");
@@ -108,16 +110,16 @@ static bool open_section(struct reader *reader)
                          excerpt_of(literal_trim(close + 1)).text);
     *close = '\0';
     const char *name = list_unquote(reader->text + 1);
-    source->blocks = alloc_grow(source->blocks, source->count, sizeof *source->blocks);
-    source->blocks[source->count++] =
-        (struct block){.name = alloc_format("%s", name), .line = reader->line};
+    file->sections = alloc_grow(file->sections, file->count, sizeof *file->sections);
+    file->sections[file->count++] =
+        (struct section){.name = alloc_format("%s", name), .line = reader->line};
     reader->open = NULL;
     return *name || error_set(reader->error, "this section has no name");
 }
 
 /* Only the entries of `backends` and `baseline` can look like settings: `old=cuda`,
  * `cuda:two_pass`. */
-static bool continues_value(const struct reader *reader)
+static bool continues_value(const struct ini_reader *reader)
 {
     if (!reader->open)
         return false;
@@ -140,7 +142,7 @@ static bool continues_value(const struct reader *reader)
     return is_entry;
 }
 
-static void append(struct reader *reader, const char *text)
+static void append(struct ini_reader *reader, const char *text)
 {
     for (; *text; text++) {
         char *value = alloc_grow(reader->open->value, reader->open_length + 1, 1);
@@ -149,25 +151,25 @@ static void append(struct reader *reader, const char *text)
     }
 }
 
-static void extend_value(struct reader *reader, const char *text)
+static void extend_value(struct ini_reader *reader, const char *text)
 {
     for (; reader->open_line < reader->line; reader->open_line++)
         append(reader, "\n");
     append(reader, text);
-    if (reader->aside && !reader->open->aside)
-        reader->open->aside = alloc_format("%s", reader->aside);
+    if (reader->after_semicolon && !reader->open->after_semicolon)
+        reader->open->after_semicolon = alloc_format("%s", reader->after_semicolon);
 }
 
-/* One line for each of the file's, so that inih's line numbers hold. */
-static char *hand_over_line(char *to, int size, void *state)
+/* inih's reader. It gives one line for each line of the file, so inih's line numbers are right. */
+static char *next_line(char *to, int size, void *state)
 {
-    struct reader *reader = state;
+    struct ini_reader *reader = state;
     if (reader->failed || reader->rest.begin == reader->rest.end)
         return NULL;
     reader->failed = !take_line(reader) || (*reader->text == '[' && !open_section(reader));
     if (reader->failed)
         return NULL;
-    reader->handed = to;
+    reader->inih_line = to;
     *to = '\0';
     if (!*reader->text || *reader->text == '[')
         return to;
@@ -178,20 +180,20 @@ static char *hand_over_line(char *to, int size, void *state)
     return to;
 }
 
-static bool open_setting(struct reader *reader, const char *name, const char *value)
+static bool open_setting(struct ini_reader *reader, const char *name, const char *value)
 {
-    struct source *source = reader->source;
-    if (!source->count)
+    struct ini_file *file = reader->file;
+    if (!file->count)
         return error_set(reader->error,
                          "`%s` comes before any section; put a line such as `[my_experiment]` or "
                          "`[defaults]` above it",
                          excerpt_of(name).text);
-    struct block *block = &source->blocks[source->count - 1];
-    if (block->count == SOURCE_MAX_SETTINGS)
+    struct section *section = &file->sections[file->count - 1];
+    if (section->count == INI_FILE_MAX_SETTINGS)
         return error_set(reader->error, "this section is past the limit of 256 keys");
-    reader->open = block_add(block, alloc_format("%s", name), alloc_zeroed(1, 1));
-    reader->open->path = source->path;
-    reader->open->folder = source->folder;
+    reader->open = section_add(section, alloc_format("%s", name), alloc_zeroed(1, 1));
+    reader->open->path = file->path;
+    reader->open->folder = file->folder;
     reader->open->line = reader->open_line = reader->line;
     reader->open_indent = reader->indent;
     reader->open_length = 0;
@@ -202,33 +204,33 @@ static bool open_setting(struct reader *reader, const char *name, const char *va
 static int take_setting(void *state, const char *section, const char *name, const char *value)
 {
     (void)section;
-    struct reader *reader = state;
+    struct ini_reader *reader = state;
     /* inih has found where the value starts. It may have seen only part of it. */
     reader->failed =
-        !open_setting(reader, name, literal_trim(reader->text + (value - reader->handed)));
+        !open_setting(reader, name, literal_trim(reader->text + (value - reader->inih_line)));
     return 1;
 }
 
-bool source_read(struct source *source, const char *path, struct error *error)
+bool ini_file_read(struct ini_file *file, const char *path, struct error *error)
 {
     char *copy = alloc_format("%s", path);
-    *source = (struct source){.path = path, .folder = alloc_format("%s", dirname(copy))};
+    *file = (struct ini_file){.path = path, .folder = alloc_format("%s", dirname(copy))};
     free(copy);
-    struct reader reader = {.source = source, .error = error};
-    if (!read_source(source, &reader.rest, error))
+    struct ini_reader reader = {.file = file, .error = error};
+    if (!read_text(file, &reader.rest, error))
         return error_prefix(error, "%s: ", path);
-    const int bad_line = ini_parse_stream(hand_over_line, &reader, take_setting, &reader);
+    const int bad_line = ini_parse_stream(next_line, &reader, take_setting, &reader);
     if (bad_line)
         return error_set(error, "%s:%d: this line is not `key = value`, a `[section]` or a comment",
                          path, bad_line);
     return !reader.failed || error_prefix(error, "%s:%u: ", path, reader.line);
 }
 
-void source_free(struct source *source)
+void ini_file_free(struct ini_file *file)
 {
-    for (size_t i = 0; i < source->count; i++)
-        block_free(&source->blocks[i]);
-    free(source->blocks);
-    free(source->text);
-    free(source->folder);
+    for (size_t i = 0; i < file->count; i++)
+        section_free(&file->sections[i]);
+    free(file->sections);
+    free(file->text);
+    free(file->folder);
 }

@@ -1,4 +1,4 @@
-#include "experiment/sweep.h"
+#include "experiment/numbers.h"
 
 #include "base/alloc.h"
 #include "input/grouping.h"
@@ -7,23 +7,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void add_range(struct sweep *sweep, struct sweep_range range)
+static void add_range(struct numbers *numbers, struct number_range range)
 {
-    sweep->ranges = alloc_grow(sweep->ranges, sweep->range_count, sizeof *sweep->ranges);
-    sweep->ranges[sweep->range_count++] = range;
-    sweep->written += range.count;
+    numbers->ranges = alloc_grow(numbers->ranges, numbers->range_count, sizeof *numbers->ranges);
+    numbers->ranges[numbers->range_count++] = range;
+    numbers->written += range.count;
 }
 
-void sweep_add_value(struct sweep *sweep, int64_t value)
+void numbers_add_value(struct numbers *numbers, int64_t value)
 {
-    add_range(sweep, (struct sweep_range){.first = value, .count = 1});
+    add_range(numbers, (struct number_range){.first = value, .count = 1});
 }
 
 /* Cuts "x4" or "step 1000" off the end of `bound`. */
-static bool take_stride(char *bound, struct sweep_range *range, struct error *error)
+static bool take_stride(char *bound, struct number_range *range, struct error *error)
 {
     static const char *const words[] = {"step", "x", "\u00d7"};
-    *range = (struct sweep_range){.factor = 2};
+    *range = (struct number_range){.factor = 2};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         char *word = strcasestr(bound, words[i]);
         if (!word)
@@ -32,15 +32,15 @@ static bool take_stride(char *bound, struct sweep_range *range, struct error *er
         if (!literal_whole(literal_trim(word + strlen(words[i])), i ? 2 : 1, INT64_MAX, &stride,
                            error))
             return error_prefix(error, "after `%s`: ", words[i]);
-        *range = i ? (struct sweep_range){.factor = (int64_t)stride}
-                   : (struct sweep_range){.factor = 1, .step = (int64_t)stride};
+        *range = i ? (struct number_range){.factor = (int64_t)stride}
+                   : (struct number_range){.factor = 1, .step = (int64_t)stride};
         *word = '\0';
         break;
     }
     return true;
 }
 
-static bool parse_range(char *text, int64_t least, int64_t most, struct sweep_range *range,
+static bool parse_range(char *text, int64_t least, int64_t most, struct number_range *range,
                         whole_number *count, struct error *error)
 {
     char *dots = strstr(text, ".."), *bound = dots + strspn(dots, ".");
@@ -62,10 +62,10 @@ static bool parse_range(char *text, int64_t least, int64_t most, struct sweep_ra
     return true;
 }
 
-bool sweep_add(struct sweep *sweep, const char *item, int64_t least, int64_t most,
-               struct error *error)
+bool numbers_add(struct numbers *numbers, const char *item, int64_t least, int64_t most,
+                 struct error *error)
 {
-    struct sweep_range range = {.count = 1};
+    struct number_range range = {.count = 1};
     whole_number count = 1, value;
     if (strstr(item, "..")) {
         char *copy = alloc_format("%s", item);
@@ -78,13 +78,13 @@ bool sweep_add(struct sweep *sweep, const char *item, int64_t least, int64_t mos
     } else {
         return false;
     }
-    if (sweep->written + count > PLAN_MAX_ROWS)
+    if (numbers->written + count > PLAN_MAX_ROWS)
         return error_set(error,
                          "this list has at least %.0f values, and the limit is 1,000,000 rows per "
                          "run",
-                         (double)(sweep->written + count));
+                         (double)(numbers->written + count));
     range.count = (uint64_t)count;
-    add_range(sweep, range);
+    add_range(numbers, range);
     return true;
 }
 
@@ -100,11 +100,11 @@ static bool check_run(struct span run, int64_t most, struct error *error)
         else
             joined[j++] = shown.text[i];
     }
-    /* Nobody pads the second item of a list with zeros. */
+    /* A leading zero after the comma rules out a list. */
     for (const char *at = run.begin; at + 2 < run.end; at++)
         if (at[0] == ',' && at[1] == '0' && is_digit(at[2]))
             return error_set(error,
-                             "`%s` has a thousands separator, but commas part the values of a "
+                             "`%s` has a thousands separator, but commas separate the values of a "
                              "list; write `%s`",
                              shown.text, joined);
     return !grouping_is_thousands(run, ',') || strtod(joined, NULL) > (double)most ||
@@ -112,7 +112,7 @@ static bool check_run(struct span run, int64_t most, struct error *error)
                      shown.text, joined, spaced);
 }
 
-bool sweep_check_commas(const char *text, int64_t most, struct error *error)
+bool numbers_check_commas(const char *text, int64_t most, struct error *error)
 {
     for (const char *at = text; *(at += strcspn(at, "0123456789"));) {
         struct span run = {at, at + strspn(at, "0123456789,")};
@@ -126,49 +126,49 @@ bool sweep_check_commas(const char *text, int64_t most, struct error *error)
     return true;
 }
 
-static int by_value_then_place(const void *a, const void *b)
+static int by_value_then_address(const void *a, const void *b)
 {
     const int64_t *left = *(int64_t *const *)a, *right = *(int64_t *const *)b;
     return *left != *right ? (*left > *right) - (*left < *right) : (left > right) - (left < right);
 }
 
-static void drop_repeats(struct sweep *sweep)
+static void drop_repeats(struct numbers *numbers)
 {
-    const size_t count = sweep->count;
+    const size_t count = numbers->count;
     int64_t **sorted = alloc_zeroed(count, sizeof *sorted);
     bool *repeats = alloc_zeroed(count, sizeof *repeats);
     for (size_t i = 0; i < count; i++)
-        sorted[i] = &sweep->values[i];
-    qsort(sorted, count, sizeof *sorted, by_value_then_place);
+        sorted[i] = &numbers->values[i];
+    qsort(sorted, count, sizeof *sorted, by_value_then_address);
     for (size_t i = 1; i < count; i++)
-        repeats[sorted[i] - sweep->values] = *sorted[i] == *sorted[i - 1];
-    sweep->count = 0;
+        repeats[sorted[i] - numbers->values] = *sorted[i] == *sorted[i - 1];
+    numbers->count = 0;
     for (size_t i = 0; i < count; i++)
         if (!repeats[i])
-            sweep->values[sweep->count++] = sweep->values[i];
+            numbers->values[numbers->count++] = numbers->values[i];
     free(sorted);
     free(repeats);
 }
 
-void sweep_expand(struct sweep *sweep)
+void numbers_expand(struct numbers *numbers)
 {
-    if (sweep->values)
+    if (numbers->values)
         return;
-    int64_t *values = sweep->values = alloc_zeroed(sweep->written, sizeof *values);
-    for (size_t r = 0; r < sweep->range_count; r++) {
-        const struct sweep_range *range = &sweep->ranges[r];
+    int64_t *values = numbers->values = alloc_zeroed(numbers->written, sizeof *values);
+    for (size_t r = 0; r < numbers->range_count; r++) {
+        const struct number_range *range = &numbers->ranges[r];
         *values++ = range->first;
         for (uint64_t i = 1; i < range->count; i++, values++)
             values[0] = values[-1] * range->factor + range->step;
     }
-    sweep->count = sweep->written;
-    if (sweep->range_count > 1)
-        drop_repeats(sweep);
+    numbers->count = numbers->written;
+    if (numbers->range_count > 1)
+        drop_repeats(numbers);
 }
 
-void sweep_free(struct sweep *sweep)
+void numbers_free(struct numbers *numbers)
 {
-    free(sweep->ranges);
-    free(sweep->values);
-    *sweep = (struct sweep){.count = 0};
+    free(numbers->ranges);
+    free(numbers->values);
+    *numbers = (struct numbers){.count = 0};
 }
