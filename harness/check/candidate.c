@@ -18,7 +18,8 @@ void candidate_open(struct candidate *candidate, struct pool *pool, double timeo
     struct client *client = &candidate->client;
     *client = client_make(pool, &candidate->variant);
     client->timeout_s = timeout_s;
-    const struct opened *opened = worker_open(client->worker, timeout_s, &candidate->unusable);
+    const struct opened *opened =
+        worker_open(client_worker(client), timeout_s, &candidate->unusable);
     if (opened)
         candidate->device = opened->device;
 }
@@ -30,8 +31,7 @@ static bool supports_some_size(struct candidate *candidate, struct job job)
     struct client *client = &candidate->client;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         job.n = sizes[i];
-        if (client_ask(client, &(struct solved_input){.job = job},
-                       &(struct request){.kind = REQUEST_SUPPORTS}, NULL))
+        if (client_supports(client, &job))
             return true;
         if (status_is_failure(client->outcome.status)) {
             outcome_set(&candidate->unusable, client->outcome.status,

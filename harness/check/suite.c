@@ -95,9 +95,12 @@ static void add_spot(struct suite *suite, uint64_t n, uint64_t spot, double valu
                             : element_from_integer(trial->job.type, (int64_t)value);
 }
 
-static void add_repeats(struct suite *suite, uint64_t n, unsigned repeats)
+static void add_repeats(struct suite *suite, uint64_t n, unsigned repeats, enum timing timing)
 {
     struct trial *trial = add(suite, n);
+    if (trial->job.primitive == HARNESS_SAXPY) /* with 0, a skipped call would be right */
+        trial->job.alpha = element_from_real(element_types[trial->job.type].accumulator, 2.5);
+    trial->timing = timing;
     trial->input = "random";
     trial->repeats = repeats;
 }
@@ -195,7 +198,7 @@ static void add_quick(struct suite *suite)
         add_shifted(suite, draw_between(suite, 20000, 70000));
     if (element_is_float(suite->family.type))
         add_spot(suite, 5003, draw_between(suite, 0, 5002), NAN);
-    add_repeats(suite, draw_between(suite, 20000, 70000), 1);
+    add_repeats(suite, draw_between(suite, 20000, 70000), 1, TIMING_BATCH);
 }
 
 struct suite suite_small(const struct job *family, enum depth depth)
@@ -213,10 +216,9 @@ struct suite suite_small(const struct job *family, enum depth depth)
         add_each_position(&suite, NAN);
     else if (seeks_extreme(family) && !primitives[family->primitive].array_output)
         add_each_position(&suite, family->op == HARNESS_MIN ? 1 : 101);
-    for (size_t way = 0; way < COUNT_OF(call_ways); way++) {
-        add_repeats(&suite, draw_between(&suite, 100 << 5 * way, 300 << 5 * way), 16);
-        suite.trials[suite.count - 1].timing = call_ways[(way + family->type) % 3];
-    }
+    for (size_t way = 0; way < COUNT_OF(call_ways); way++)
+        add_repeats(&suite, draw_between(&suite, 100 << 5 * way, 300 << 5 * way), 16,
+                    call_ways[(way + family->type) % 3]);
     return suite;
 }
 

@@ -8,6 +8,8 @@
 
 enum { REPEATS_FOR_TIMING = 4 }; /* stand for the calls that a run times */
 
+static const double REPEATING_S = 0.02;
+
 unsigned trial_form_of(const struct job *job)
 {
     return 2 * job->in_place + job->inclusive;
@@ -54,14 +56,15 @@ bool trial_pose(struct posed_trial *posed, struct pool *pool, const struct trial
                 struct outcome *outcome)
 {
     posed->trial = trial;
+    posed->own = (struct sample_inputs){0};
     if (trial->probes && trial->input)
         return validate_make_probe(&posed->probe, pool, &trial->job, trial->seed, outcome) &&
-               pose_own(&posed->own, pool, trial, outcome);
+               pose_own(posed->own.inputs, pool, trial, outcome);
     /* The largest trials have one input, and fit more machines for not making room for two. */
     if (!pool_fit_without_probe(pool, &trial->job, outcome))
         return false;
     if (trial->input)
-        return pose_own(&posed->own, pool, trial, outcome);
+        return pose_own(posed->own.inputs, pool, trial, outcome);
     const struct job job = probe_job(&trial->job);
     probe_fill(&job, trial->seed, pool_area(pool, AREA_INPUT));
     return solved_input_make(&posed->probe, pool, AREA_INPUT, &job, probe_tolerance(&job), outcome);
@@ -72,26 +75,37 @@ static bool repeat(struct posed_trial *posed, struct client *client)
 {
     for (unsigned call = 0; call < posed->trial->repeats; call++) {
         struct solved_input *solved =
-            hash_at(posed->trial->seed, call) & 1 ? &posed->own : &posed->probe;
-        if (!validate_call(client, solved, " on a later call of one plan", &(struct finding){0}))
+            hash_at(posed->trial->seed, call) & 1 ? posed->own.inputs : &posed->probe;
+        if (!validate_call(client, solved, " on a later call of one plan",
+                           &(struct judged_call){0}))
             return false;
     }
     return true;
 }
 
+/* The times are dropped. */
+static bool pass_timed_round(struct posed_trial *posed, struct client *client,
+                             const struct judged_call *first)
+{
+    const struct round_request round = {1e-6, 1, SAMPLE_INPUTS, {1, 1}, .wants_digest = true};
+    return validate_round(client, &posed->own, first, &round, &(struct round_result){0});
+}
+
 bool trial_attempt(struct posed_trial *posed, struct client *client)
 {
     const struct trial *trial = posed->trial;
-    struct finding finding;
+    /* Under a sanitizer or a debugger, a launch may wait for the device, which a timer forbids. */
+    const bool times = trial->repeats && !pool_is_wrapped(client->pool);
+    struct judged_call call;
     client->timing = trial->timing;
     client->outcome = (struct outcome){.status = STATUS_OK};
-    if (trial->probes && !validate_probe(client, &posed->probe, trial->plants, &finding))
+    if (trial->probes && !validate_probe(client, &posed->probe, trial->plants, &call))
         return false;
-    /* A `finish` that crashes is blamed on this trial, and not on the next. */
-    if ((!trial->input || validate_call(client, &posed->own, "", &finding)) &&
-        repeat(posed, client))
-        client_ask(client, &(struct solved_input){.job = trial->job},
-                   &(struct request){.kind = REQUEST_FINISH}, NULL);
+    if (times && !validate_repeats_and_clock(client, &posed->probe, REPEATING_S))
+        return false;
+    if ((!trial->input || validate_call(client, posed->own.inputs, "", &call)) &&
+        repeat(posed, client) && (!times || pass_timed_round(posed, client, &call)))
+        validate_bounds(client, trial->input ? posed->own.inputs : &posed->probe);
     return true;
 }
 

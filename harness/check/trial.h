@@ -3,7 +3,7 @@
 #ifndef HARNESS_CHECK_TRIAL_H
 #define HARNESS_CHECK_TRIAL_H
 
-#include "validate/validate.h"
+#include "validate/timed.h"
 
 struct trial {
     struct job job;
@@ -28,7 +28,8 @@ struct job trial_job_in_form(const struct job *job, unsigned form);
 /* A trial's inputs, in the pool's areas. They serve any number of clients. */
 struct posed_trial {
     const struct trial *trial;
-    struct solved_input probe, own;
+    struct solved_input probe;
+    struct sample_inputs own;
 };
 
 bool trial_pose(struct posed_trial *posed, struct pool *pool, const struct trial *trial,

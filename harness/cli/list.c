@@ -6,6 +6,7 @@
 #include "pool/pool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,19 +17,39 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void print_devices(struct pool *pool, const struct backend_info *info)
+/* The processes that list backends share a lock on this file while they have a device open. */
+static int device_lock_fd;
+
+static void set_device_lock(short type)
 {
-    for (unsigned device = 0, count = 1; device < count; device++) {
-        struct worker *worker = pool_worker(pool, info->path, (int)device);
+    fcntl(device_lock_fd, F_SETLKW, &(struct flock){.l_type = type});
+}
+
+static bool find_device(const struct backend_info *info, unsigned index, short lock_type,
+                        harness_device *device, struct outcome *outcome)
+{
+    set_device_lock(lock_type);
+    struct pool *pool = pool_create(-1, NULL);
+    const struct opened *opened = worker_open(pool_worker(pool, info, (int)index), 0, outcome);
+    if (opened)
+        *device = opened->device;
+    pool_destroy(pool);
+    set_device_lock(F_UNLCK);
+    return opened;
+}
+
+static void print_devices(const struct backend_info *info)
+{
+    harness_device device = {.count = 1};
+    for (unsigned index = 0; index < device.count; index++) {
         struct outcome outcome;
-        const struct opened *opened = worker_open(worker, 0, &outcome);
-        if (opened) {
-            count = opened->device.count;
-            printf("  device %u: %s\n", device, opened->device.name);
-        } else {
+        /* A GPU in exclusive-process mode opens only while no other backend has it. */
+        if (find_device(info, index, F_RDLCK, &device, &outcome) ||
+            (outcome.status == STATUS_SKIPPED &&
+             find_device(info, index, F_WRLCK, &device, &outcome)))
+            printf("  device %u: %s\n", index, device.name);
+        else
             printf("  cannot run here: %s\n", outcome.detail);
-        }
-        worker_close(worker);
     }
 }
 
@@ -59,7 +80,7 @@ static void print_param(const struct backend_info *info, const struct param_info
     putchar('\n');
 }
 
-static void print_backend(struct pool *pool, const struct backend_info *info)
+static void print_backend(const struct backend_info *info)
 {
     printf("%s%s%s\n", info->name, *info->help ? ": " : "", info->help);
     if (*info->absent) {
@@ -67,7 +88,7 @@ static void print_backend(struct pool *pool, const struct backend_info *info)
         return;
     }
     printf("  file: %s\n", info->path);
-    print_devices(pool, info);
+    print_devices(info);
     fputs("  primitives:", stdout);
     for (int primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
         if (info->offers[primitive])
@@ -99,9 +120,7 @@ static int list_backend(struct catalog *catalog, const char *name, bool named)
         printf("%s\n  cannot run here: %s\n", name, error.message);
         return EXIT_FINE;
     }
-    struct pool *pool = pool_create(-1, NULL);
-    print_backend(pool, info);
-    pool_destroy(pool);
+    print_backend(info);
     return EXIT_FINE;
 }
 
@@ -139,6 +158,7 @@ static int run(int argc, char **argv)
         command_parse(&list_command, &(struct command_option){0}, argc, argv);
     struct catalog catalog;
     catalog_open(&catalog);
+    device_lock_fd = memfd_create("devices", MFD_CLOEXEC);
     const bool named = names.count;
     const size_t count = named ? names.count : catalog.file_count;
     struct listing *listings = alloc_zeroed(count, sizeof *listings);

@@ -26,6 +26,7 @@ struct backend_info {
     char name[NAME_BYTES];
     char help[HELP_BYTES];
     char path[4096];
+    uint64_t file_digest; /* of the plugin, when it was found */
     /* Not empty for a bundled backend that was not built: the reason. Its variants and parameters
      * are then unknown, so any are accepted, and its rows are `skipped`. */
     char absent[256];

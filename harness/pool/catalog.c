@@ -1,6 +1,7 @@
 #include "pool/catalog.h"
 
 #include "base/alloc.h"
+#include "base/digest.h"
 #include "base/paths.h"
 #include "pool/process.h"
 
@@ -79,11 +80,14 @@ void catalog_close(struct catalog *catalog)
 static bool ask_worker(const char *path, struct backend_info *info, struct outcome *outcome)
 {
     struct process process = {0};
+    uint64_t digest = 0;
+    digest_file(path, &digest); /* if it cannot be read, the worker says why */
     const bool described =
         process_start(&process, &(struct process_options){path, .log_fd = -1}, outcome) &&
         process_ask(&process, &(struct request){.kind = REQUEST_DESCRIBE}, DESCRIBE_TIMEOUT_S, info,
                     outcome);
     process_kill(&process);
+    info->file_digest = digest;
     return described;
 }
 

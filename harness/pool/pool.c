@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/machine.h"
 #include "base/paths.h"
+#include "pool/plugin_file.h"
 #include "pool/process.h"
 #include "pool/shared.h"
 
@@ -19,6 +20,12 @@ struct worker {
     char *plugin;
     int device;
     bool is_reference, asked;
+    const struct backend_info
+        *backend; /* NULL while it serves only as the reference or for ceilings */
+    struct stat loaded_file;
+    struct variant owner; /* the only variant that it serves, if this has a backend */
+    bool is_exclusive;    /* its device takes one process at a time */
+    double warmed_s;
     struct process process;
     unsigned launches;       /* that opened */
     struct outcome unusable; /* why the first one did not */
@@ -68,7 +75,7 @@ static struct worker *find_worker(struct pool *pool, const char *plugin, int dev
     struct worker *worker = pool->workers;
     for (; worker; worker = worker->next)
         if (worker->device == device && worker->is_reference == is_reference &&
-            strcmp(worker->plugin, plugin) == 0)
+            !worker->owner.backend && strcmp(worker->plugin, plugin) == 0)
             return worker;
     worker = alloc_zeroed(1, sizeof *worker);
     *worker = (struct worker){pool, pool->workers, alloc_format("%s", plugin), device,
@@ -76,9 +83,22 @@ static struct worker *find_worker(struct pool *pool, const char *plugin, int dev
     return pool->workers = worker;
 }
 
-struct worker *pool_worker(struct pool *pool, const char *plugin, int device)
+struct worker *pool_worker(struct pool *pool, const struct backend_info *backend, int device)
 {
-    return find_worker(pool, plugin, device, false);
+    struct worker *worker = find_worker(pool, backend->path, device, false);
+    if (!worker->backend)
+        worker_close(worker); /* its file was not checked when it started */
+    worker->backend = backend;
+    return worker;
+}
+
+struct worker *pool_variant_worker(struct pool *pool, const struct variant *variant)
+{
+    for (struct worker *worker = pool->workers; worker; worker = worker->next)
+        if (worker->owner.backend == variant->backend && worker->owner.index == variant->index &&
+            memcmp(worker->owner.params, variant->params, sizeof variant->params) == 0)
+            return worker;
+    return pool_worker(pool, variant->backend, variant_device(variant));
 }
 
 static struct worker *bundled_worker(struct pool *pool, bool is_reference)
@@ -186,16 +206,64 @@ static bool exchange(struct worker *worker, struct request *request, double time
         request->area_bytes[name] = pool->shared.areas[name].bytes;
     request->host_budget = budget_for(pool, worker);
     pause_all_but(pool, worker);
-    if (process_ask(&worker->process, request, timeout_s, payload, outcome))
+    const bool answered = process_ask(&worker->process, request, timeout_s, payload, outcome);
+    const bool same_file =
+        !worker->backend ||
+        (request->kind == REQUEST_OPEN ? plugin_file_check_loaded : plugin_file_check_running)(
+            worker->backend, &worker->loaded_file, outcome);
+    if (answered && same_file)
         return true;
     if (status_is_failure(outcome->status))
         process_kill(&worker->process);
     return false;
 }
 
-const struct opened *worker_open(struct worker *worker, double timeout_s, struct outcome *outcome)
+static bool start(struct worker *worker, double timeout_s, struct outcome *outcome)
 {
     const struct pool *pool = worker->pool;
+    const struct process_options options = {worker->plugin, pool->shared.areas, pool->log_fd,
+                                            worker->is_reference ? NULL : pool->wrapper,
+                                            .sleeps_when_idle = worker->is_reference};
+    struct request request = {.kind = REQUEST_OPEN, .device = worker->device};
+    struct opened opened;
+    if (!process_start(&worker->process, &options, outcome) ||
+        !exchange(worker, &request, MAX(timeout_s, BASE_TIMEOUT_S), &opened, outcome)) {
+        process_kill(&worker->process);
+        return false;
+    }
+    worker->opened = opened;
+    worker->launches++;
+    worker->warmed_s = 0;
+    return true;
+}
+
+static bool is_on_same_device(const struct worker *worker, const struct worker *other)
+{
+    return other != worker && other->device == worker->device &&
+           strcmp(other->opened.device.name, worker->opened.device.name) == 0;
+}
+
+bool worker_excludes(const struct worker *worker, const struct worker *other)
+{
+    return (worker->is_exclusive || other->is_exclusive) && is_on_same_device(worker, other);
+}
+
+/* A GPU in exclusive-process mode is unavailable while another worker has it open. Which device a
+ * backend wants is unknown until it opens, so the workers on all devices are closed. */
+static bool start_alone(struct worker *worker, double timeout_s, struct outcome *outcome)
+{
+    bool closed_any = false;
+    for (struct worker *other = worker->pool->workers; other; other = other->next) {
+        if (other->process.pid && !other->opened.device.shares_host_memory) {
+            worker_close(other);
+            closed_any = true;
+        }
+    }
+    return worker->is_exclusive = closed_any && start(worker, timeout_s, outcome);
+}
+
+const struct opened *worker_open(struct worker *worker, double timeout_s, struct outcome *outcome)
+{
     worker->asked = true;
     if (worker->process.pid)
         return &worker->opened;
@@ -203,18 +271,16 @@ const struct opened *worker_open(struct worker *worker, double timeout_s, struct
         *outcome = worker->unusable;
         return NULL;
     }
-    const struct process_options options = {worker->plugin, pool->shared.areas, pool->log_fd,
-                                            worker->is_reference ? NULL : pool->wrapper,
-                                            .sleeps_when_idle = worker->is_reference};
-    struct request request = {.kind = REQUEST_OPEN, .device = worker->device};
-    if (process_start(&worker->process, &options, outcome) &&
-        exchange(worker, &request, MAX(timeout_s, BASE_TIMEOUT_S), &worker->opened, outcome)) {
-        worker->launches++;
+    for (struct worker *other = worker->pool->workers; other; other = other->next)
+        if (worker_excludes(worker, other))
+            worker_close(other);
+    struct outcome failure;
+    if (start(worker, timeout_s, &failure) ||
+        (failure.status == STATUS_SKIPPED && start_alone(worker, timeout_s, &failure)))
         return &worker->opened;
-    }
-    process_kill(&worker->process);
+    *outcome = failure;
     if (worker->launches == 0)
-        worker->unusable = *outcome;
+        worker->unusable = failure;
     return NULL;
 }
 
@@ -223,6 +289,19 @@ bool worker_ask(struct worker *worker, struct request *request, double timeout_s
 {
     return worker_open(worker, timeout_s, outcome) &&
            exchange(worker, request, timeout_s, payload, outcome);
+}
+
+void worker_keep_apart_if_changed(struct worker *worker, const struct variant *variant)
+{
+    if (worker->process.changed_float_mode)
+        worker->owner = *variant;
+}
+
+double worker_take_warm_up(struct worker *worker, double seconds)
+{
+    const double left_s = MAX(0, seconds - worker->warmed_s);
+    worker->warmed_s += left_s;
+    return left_s;
 }
 
 void worker_close(struct worker *worker)

@@ -1,7 +1,7 @@
 /* The workers of one command, and the memory that they share with it.
  *
  * A worker's process starts at its first request, and again after any failure that may have left
- * it unsound. Only the worker last asked is running; the others are paused. */
+ * it in a bad state. Only the worker last asked is running; the others are paused. */
 #ifndef HARNESS_POOL_POOL_H
 #define HARNESS_POOL_POOL_H
 
@@ -17,8 +17,10 @@ bool pool_destroy(struct pool *pool);
 
 bool pool_is_wrapped(const struct pool *pool);
 
-/* The one worker for this plugin file and device. It lives as long as the pool. */
-struct worker *pool_worker(struct pool *pool, const char *plugin, int device);
+/* The worker for this backend and device. It lives as long as the pool. */
+struct worker *pool_worker(struct pool *pool, const struct backend_info *backend, int device);
+/* The same, unless worker_keep_apart_if_changed has given this variant a worker of its own. */
+struct worker *pool_variant_worker(struct pool *pool, const struct variant *variant);
 /* The bundled cpu_openmp: as a backend, and in a process of its own as the reference. */
 struct worker *pool_host_worker(struct pool *pool);
 struct worker *pool_reference(struct pool *pool);
@@ -47,6 +49,17 @@ const struct opened *worker_open(struct worker *worker, double timeout_s, struct
 /* Fills in the request's areas and budget, and sends it. `outcome` is written only on failure. */
 bool worker_ask(struct worker *worker, struct request *request, double timeout_s, void *payload,
                 struct outcome *outcome);
+
+/* Call it after each of the variant's requests. If the variant has changed the process's rounding
+ * or flush-to-zero mode, which no one can undo in the plugin's threads, it keeps this worker for
+ * itself, and the others get a new one. */
+void worker_keep_apart_if_changed(struct worker *worker, const struct variant *variant);
+
+/* True if their device takes one process at a time, so that opening one closes the other. */
+bool worker_excludes(const struct worker *worker, const struct worker *other);
+
+/* How much of this warm-up its process has not had yet. That part then counts as done. */
+double worker_take_warm_up(struct worker *worker, double seconds);
 
 /* Ends its process, so that the next request gets a fresh one. */
 void worker_close(struct worker *worker);

@@ -135,6 +135,7 @@ bool process_ask(struct process *process, const struct request *request, double 
         (unsigned)reply.outcome.status >= STATUS_COUNT)
         return report_death(process, outcome);
     process->host_bytes = reply.host_bytes;
+    process->changed_float_mode = reply.changed_float_mode;
     return reply.outcome.status == STATUS_OK ||
            outcome_set(outcome, reply.outcome.status, "%.511s", reply.outcome.detail);
 }

@@ -20,7 +20,8 @@ struct process {
     pid_t pid; /* 0 if there is none */
     int socket;
     bool wrapped, paused;
-    uint64_t host_bytes; /* that its arrays take up */
+    bool changed_float_mode; /* as in struct reply */
+    uint64_t host_bytes;     /* that its arrays take up */
 };
 
 bool process_start(struct process *process, const struct process_options *options,

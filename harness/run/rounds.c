@@ -16,23 +16,21 @@ static const double LONGEST_SLICE_S = 0.01;
 static const double FIRST_WARM_UP_S = 0.02, LATER_WARM_UP_S = 0.002;
 /* Times on a device's clock settle sooner, and vary far less within a round than between two. */
 static const double DEVICE_WARM_UP_S = 0.0005;
-enum { DEVICE_TURN_SAMPLES = 8 };
-/* Nothing that a change of turn disturbs is felt by a call this long. */
+enum { DEVICE_ROUND_SAMPLES = 8 };
+/* A call this long does not notice that another row ran before it. */
 static const double NEEDS_NO_WARM_UP_US = 50e3;
-static const double LONGEST_COUNTED_TURN_S = 1;
+static const double LONGEST_COUNTED_ROUND_S = 1; /* with `samples` set */
+/* Whole outputs of timed calls are judged, at about this rate, for this share of a row's time. */
+static const double JUDGED_BYTES_PER_S = 2e9, WHOLE_OUTPUTS_SHARE = 0.1;
+/* The share of `max_time` in which the probe may be repeated, up to this size and past it. */
+static const double REPEATS_SHARE = 0.75, LARGE_REPEATS_SHARE = 0.05;
+enum { MOST_REPEATED_ELEMENTS = 1 << 20 };
 
-/* How far one entrant has come. */
-struct pace {
-    struct entrant *entrant;
-    double spent_s;
-    unsigned warmed_launch;     /* of its worker */
-    unsigned rounds_per_launch; /* settled by the first launch */
-    unsigned next_look;         /* the round after which its precision is next worked out */
-};
-
-struct race {
+struct schedule {
+    const struct plan_case *planned;
     const struct plan_section *section;
-    struct solved_input *own, *probe;
+    struct sample_inputs *own;
+    struct solved_input *probe;
     uint64_t seed;
     unsigned launch, round;
     int cpu; /* of this round */
@@ -50,172 +48,184 @@ static size_t share_of(size_t total, unsigned launches)
     return (total + launches - 1) / launches;
 }
 
-static size_t samples_due(const struct race *race)
+static size_t samples_due(const struct schedule *schedule)
 {
-    return share_of((size_t)race->section->samples * race->launch, race->section->launches);
+    const struct plan_section *section = schedule->section;
+    return share_of((size_t)section->samples * schedule->launch, section->launches);
 }
 
-static struct turn_request plan_turn(const struct race *race, const struct pace *pace)
+static struct round_request plan_round(const struct schedule *schedule, struct row_state *row)
 {
-    const struct plan_section *section = race->section;
-    const struct entrant *entrant = pace->entrant;
+    const struct plan_section *section = schedule->section;
     const double slice_s = fmin(LONGEST_SLICE_S, section->max_time_s / ROUNDS_PER_MAX_TIME);
-    const bool on_device = entrant->device_clock;
-    struct turn_request turn = {fmin(on_device ? DEVICE_WARM_UP_S : LATER_WARM_UP_S, slice_s / 2),
-                                slice_s,
-                                on_device ? DEVICE_TURN_SAMPLES : TURN_MAX_SAMPLES,
-                                {entrant->tracks[STREAM_OWN].calls_per_sample,
-                                 entrant->tracks[STREAM_CALL].calls_per_sample}};
-    if (!entrant->sample_count || pace->warmed_launch != worker_launch(entrant->client.worker))
-        turn.warm_up_s = fmin(FIRST_WARM_UP_S, 2 * slice_s);
-    else if (entrant->tracks->readings[entrant->sample_count - 1].time_us > NEEDS_NO_WARM_UP_US)
-        turn.warm_up_s = 0;
+    struct round_request round = {
+        .warm_up_s = fmin(row->device_clock ? DEVICE_WARM_UP_S : LATER_WARM_UP_S, slice_s / 2),
+        .sampling_s = slice_s,
+        .max_samples = row->device_clock ? DEVICE_ROUND_SAMPLES : ROUND_MAX_SAMPLES,
+        .calls_per_sample = {row->times[SAMPLE_OWN].calls_per_sample,
+                             row->times[SAMPLE_CALL].calls_per_sample},
+    };
+    if (!row->sample_count || row->warmed_launch != worker_launch(client_worker(&row->client)))
+        round.warm_up_s = fmin(FIRST_WARM_UP_S, 2 * slice_s);
+    else if (row->times->readings[row->sample_count - 1].time_us > NEEDS_NO_WARM_UP_US)
+        round.warm_up_s = 0;
     if (section->samples) {
         const size_t even = MAX(1, section->samples / LEAST_ROUNDS_FOR_PRECISION);
-        turn.max_samples =
-            MIN(MIN(even, TURN_MAX_SAMPLES), samples_due(race) - entrant->sample_count);
-        turn.sampling_s = LONGEST_COUNTED_TURN_S;
+        round.max_samples =
+            MIN(MIN(even, ROUND_MAX_SAMPLES), samples_due(schedule) - row->sample_count);
+        round.sampling_s = LONGEST_COUNTED_ROUND_S;
     }
-    return turn;
+    const double judging_s = (double)job_output_bytes(&schedule->planned->job) / JUDGED_BYTES_PER_S;
+    round.wants_digest =
+        row->whole_outputs_s + judging_s <= WHOLE_OUTPUTS_SHARE * (row->spent_s + slice_s);
+    row->whole_outputs_s += round.wants_digest ? judging_s : 0;
+    return round;
 }
 
-static void record(const struct race *race, struct entrant *entrant, const struct turn *turn)
+static void record(const struct schedule *schedule, struct row_state *row,
+                   const struct round_result *round)
 {
-    const double unseen_us = race->section->launches < STATS_LEAST_ROUNDS
-                                 ? entrant->opened->device.process_spread_us
+    const double unseen_us = schedule->section->launches < STATS_LEAST_ROUNDS
+                                 ? row->opened->device.process_spread_us
                                  : 0;
-    for (unsigned i = 0; i < turn->sample_count; i++) {
-        const size_t at = entrant->sample_count++;
-        entrant->throttled = alloc_grow(entrant->throttled, at, sizeof *entrant->throttled);
-        entrant->throttled[at] = turn->throttled;
-        for (unsigned stream = 0; stream < turn->stream_count; stream++) {
-            struct track *track = &entrant->tracks[stream];
-            track->readings = alloc_grow(track->readings, at, sizeof *track->readings);
-            track->readings[at] =
-                (struct reading){turn->time_us[stream][i], race->round, race->launch};
-            track->calls_per_sample = turn->calls_per_sample[stream];
-            track->resolution_us =
-                fmax(turn->resolution_us[stream], unseen_us / track->calls_per_sample);
+    for (unsigned i = 0; i < round->sample_count; i++) {
+        const size_t at = row->sample_count++;
+        row->throttled = alloc_grow(row->throttled, at, sizeof *row->throttled);
+        row->throttled[at] = round->throttled;
+        for (unsigned kind = 0; kind < round->kind_count; kind++) {
+            struct row_times *times = &row->times[kind];
+            times->readings = alloc_grow(times->readings, at, sizeof *times->readings);
+            times->readings[at] =
+                (struct reading){round->time_us[kind][i], schedule->round, schedule->launch};
+            times->calls_per_sample = round->calls_per_sample[kind];
+            times->resolution_us =
+                fmax(round->resolution_us[kind], unseen_us / times->calls_per_sample);
         }
     }
-    entrant->rounds++;
-    entrant->track_count = turn->stream_count;
-    entrant->device_clock = turn->device_clock;
-    entrant->synchronises = turn->synchronises;
+    row->rounds++;
+    row->kind_count = round->kind_count;
+    row->device_clock = round->device_clock;
+    row->synchronises = round->synchronises;
 }
 
-static bool take_turn(const struct race *race, struct pace *pace)
+static bool run_round(const struct schedule *schedule, struct row_state *row)
 {
-    struct entrant *entrant = pace->entrant;
-    struct request request = {.kind = REQUEST_TURN, .turn = plan_turn(race, pace)};
-    struct turn turn;
-    /* Rivals get the same addresses within a round, and all get new ones in the next. */
-    entrant->client.placement = hash_at(race->seed, race->round);
-    entrant->client.cpu = race->cpu;
-    if (!worker_open(entrant->client.worker, entrant->client.timeout_s, &entrant->client.outcome))
+    struct client *client = &row->client;
+    /* All rows get the same addresses within a round, and new ones in the next. */
+    client->placement = hash_at(schedule->seed, schedule->round);
+    client->cpu = schedule->cpu;
+    if (!client_open(client))
         return false;
-    const int64_t start_ns = clock_now_ns(); /* starting a worker is no part of `max_time` */
-    if (!client_ask(&entrant->client, race->own, &request, &turn))
+    struct round_request request = plan_round(schedule, row);
+    const double worker_warm_up_s =
+        worker_take_warm_up(client_worker(client), schedule->section->warm_up_s);
+    request.warm_up_s += worker_warm_up_s;
+    struct round_result result;
+    if (!validate_round(client, schedule->own, &row->first_call, &request, &result))
         return false;
-    if (entrant->rounds &&
-        (turn.stream_count != entrant->track_count || turn.synchronises != entrant->synchronises))
-        return outcome_set(&entrant->client.outcome, STATUS_ERROR,
+    if (row->rounds &&
+        (result.kind_count != row->kind_count || result.synchronises != row->synchronises))
+        return outcome_set(&client->outcome, STATUS_ERROR,
                            "`prepare` changed its answer for `synchronises` between rounds");
-    pace->spent_s += clock_seconds_since(start_ns);
-    pace->warmed_launch = worker_launch(entrant->client.worker);
-    record(race, entrant, &turn);
+    row->spent_s += result.seconds - worker_warm_up_s;
+    row->warmed_launch = worker_launch(client_worker(client));
+    record(schedule, row, &result);
     return true;
 }
 
-static bool has_become_precise(const struct race *race, struct pace *pace)
+static bool has_become_precise(const struct schedule *schedule, struct row_state *row)
 {
-    const struct entrant *entrant = pace->entrant;
-    if (entrant->rounds < pace->next_look)
+    if (row->rounds < row->next_look)
         return false;
-    pace->next_look = entrant->rounds + MAX(2, entrant->rounds / 4);
-    const struct track *track = &entrant->tracks[STREAM_OWN];
-    struct series series = series_build(track->readings, entrant->sample_count, 0);
+    row->next_look = row->rounds + MAX(2, row->rounds / 4);
+    const struct row_times *times = &row->times[SAMPLE_OWN];
+    struct series series = series_build(times->readings, row->sample_count, 0);
     /* More rounds cannot narrow an interval past that. Clocks tick, so it is often met exactly, and
      * rounding must not decide. */
-    const double narrowest = 1.001 * track->resolution_us / series.median / 2;
-    const bool precise = rounds_are_precise(&series, fmax(race->section->precision, narrowest));
+    const double narrowest = 1.001 * times->resolution_us / series.median / 2;
+    const bool precise = rounds_are_precise(&series, fmax(schedule->section->precision, narrowest));
     series_free(&series);
     return precise;
 }
 
-static bool has_finished_launch(const struct race *race, struct pace *pace)
+static bool has_finished_launch(const struct schedule *schedule, struct row_state *row)
 {
-    const struct plan_section *section = race->section;
-    const unsigned rounds = pace->entrant->rounds;
+    const struct plan_section *section = schedule->section;
     if (section->samples)
-        return pace->entrant->sample_count >= samples_due(race);
-    if (race->launch > 1)
-        return rounds >= pace->rounds_per_launch * race->launch;
-    pace->rounds_per_launch = rounds;
-    return (rounds >= share_of(STATS_LEAST_ROUNDS, section->launches) &&
-            pace->spent_s >= section->max_time_s / section->launches) ||
-           has_become_precise(race, pace);
+        return row->sample_count >= samples_due(schedule);
+    if (schedule->launch > 1)
+        return row->rounds >= row->rounds_per_launch * schedule->launch;
+    row->rounds_per_launch = row->rounds;
+    return (row->rounds >= share_of(STATS_LEAST_ROUNDS, section->launches) &&
+            row->spent_s >= section->max_time_s / section->launches) ||
+           has_become_precise(schedule, row);
 }
 
-/* The probe is never a plan's first input, so an answer or a state that is left from the last call
- * shows in it exactly. Where its `init` needs a plan of its own, that plan gets a first call. */
-static bool pass_probe(const struct race *race, struct client *client)
+/* The probe is never a prepared task's first input, so an answer or a state that is left from the
+ * last call shows in it exactly. Where its `init` needs another task, that gets a first call. */
+static bool pass_probe(const struct schedule *schedule, struct client *client)
 {
-    struct solved_input other_input = *race->own;
-    other_input.job = race->probe->job;
-    struct finding finding;
-    return (job_equal(&race->own->job, &race->probe->job) ||
-            client_ask(client, &other_input, &(struct request){.kind = REQUEST_VERIFY},
-                       &finding.verified)) &&
-           validate_probe(client, race->probe, VALIDATE_RUN_PLANTS, &finding);
+    const struct job *job = &schedule->planned->job;
+    struct solved_input *probe = schedule->probe;
+    struct task_input other_input = schedule->own->inputs[0].input;
+    other_input.job = probe->input.job;
+    const double share = job->n <= MOST_REPEATED_ELEMENTS ? REPEATS_SHARE : LARGE_REPEATS_SHARE;
+    struct judged_call call;
+    return (job_equal(job, &probe->input.job) ||
+            client_run(client, &other_input, &(struct request){.kind = REQUEST_CALL},
+                       &call.result)) &&
+           validate_probe(client, probe, VALIDATE_RUN_PLANTS, &call) &&
+           validate_repeats_and_clock(client, probe,
+                                      share * schedule->section->max_time_s /
+                                          schedule->section->launches) &&
+           validate_bounds(client, probe);
 }
 
-/* On the plan that has just been timed, so that state which went stale on the way shows. */
-static void verify_again(const struct race *race, struct entrant *entrant)
+/* On the task that has just been timed, so that state which went stale on the way shows. */
+static void check_after_timing(const struct schedule *schedule, struct row_state *row)
 {
-    struct finding again, *first = &entrant->finding;
-    if (!validate_call(&entrant->client, race->own, " after timing", &again) ||
-        !pass_probe(race, &entrant->client))
+    struct judged_call again, *first = &row->first_call;
+    if (!validate_call(&row->client, schedule->own->inputs, " after timing", &again) ||
+        !pass_probe(schedule, &row->client))
         return;
-    entrant->repeatable &= again.verified.digest == first->verified.digest;
+    row->repeatable &= again.result.digest == first->result.digest;
     first->verdict.max_error = fmax(first->verdict.max_error, again.verdict.max_error);
-    memcpy(first->verified.params, again.verified.params, sizeof first->verified.params);
-    client_ask(&entrant->client, race->probe, &(struct request){.kind = REQUEST_FINISH}, NULL);
+    memcpy(first->result.params, again.result.params, sizeof first->result.params);
 }
 
-static void shuffle(struct pace **paces, size_t count, uint64_t seed)
+static void shuffle(struct row_state **rows, size_t count, uint64_t seed)
 {
     for (size_t i = 1; i < count; i++) {
         const size_t other = hash_below(hash_at(seed, i), i + 1);
-        struct pace *moved = paces[i];
-        paces[i] = paces[other];
-        paces[other] = moved;
+        struct row_state *moved = rows[i];
+        rows[i] = rows[other];
+        rows[other] = moved;
     }
 }
 
-static void run_launch(struct race *race, struct pace *paces, size_t count)
+static void run_launch(struct schedule *schedule, struct row_state *const *rows, size_t count)
 {
-    struct pace **running = alloc_zeroed(count, sizeof(struct pace *));
+    struct row_state **running = alloc_zeroed(count, sizeof(struct row_state *));
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!entrant_is_sound(paces[i].entrant) || has_finished_launch(race, &paces[i]))
+        if (!row_state_has_time(rows[i]) || has_finished_launch(schedule, rows[i]))
             continue;
-        running[left++] = &paces[i];
-        if (race->launch > 1)
-            worker_close(paces[i].entrant->client.worker);
+        running[left++] = rows[i];
+        if (schedule->launch > 1)
+            worker_close(client_worker(&rows[i]->client));
     }
     while (left) {
-        race->round++;
-        /* A worker tends to stay on one CPU, and CPUs differ in speed. So rivals all start from the
+        schedule->round++;
+        /* A worker tends to stay on one CPU, and CPUs differ in speed. So all rows start from the
          * one that the system chose for this process. */
-        race->cpu = sched_getcpu();
-        shuffle(running, left, hash_at(~race->seed, race->round));
+        schedule->cpu = sched_getcpu();
+        shuffle(running, left, hash_at(~schedule->seed, schedule->round));
         size_t kept = 0;
         for (size_t i = 0; i < left; i++) {
-            if (!take_turn(race, running[i]))
+            if (!run_round(schedule, running[i]))
                 continue;
-            if (has_finished_launch(race, running[i]))
-                verify_again(race, running[i]->entrant);
+            if (has_finished_launch(schedule, running[i]))
+                check_after_timing(schedule, running[i]);
             else
                 running[kept++] = running[i];
         }
@@ -224,24 +234,21 @@ static void run_launch(struct race *race, struct pace *paces, size_t count)
     free(running);
 }
 
-void rounds_run(const struct plan_case *planned, struct solved_input *own,
-                struct solved_input *probe, struct entrant **entrants, size_t count)
+void rounds_run(const struct plan_case *planned, struct sample_inputs *own,
+                struct solved_input *probe, struct row_state **rows, size_t count)
 {
     const struct plan_section *section = planned->section;
-    struct race race = {section, own, probe, .seed = hash_at(section->seed, planned->first_row)};
-    struct pace *paces = alloc_zeroed(count, sizeof *paces);
+    struct schedule schedule = {planned, section, own, probe,
+                                .seed = hash_at(section->seed, planned->first_row)};
     for (size_t i = 0; i < count; i++)
-        paces[i] = (struct pace){
-            entrants[i],
-            .next_look = MAX(2, share_of(LEAST_ROUNDS_FOR_PRECISION, section->launches))};
-    for (race.launch = 1; race.launch <= section->launches; race.launch++)
-        run_launch(&race, paces, count);
-    free(paces);
+        rows[i]->next_look = MAX(2, share_of(LEAST_ROUNDS_FOR_PRECISION, section->launches));
+    for (schedule.launch = 1; schedule.launch <= section->launches; schedule.launch++)
+        run_launch(&schedule, rows, count);
 
     for (size_t i = 0; i < count; i++)
-        for (unsigned stream = 0; stream < entrants[i]->track_count; stream++) {
-            struct track *track = &entrants[i]->tracks[stream];
-            track->series =
-                series_build(track->readings, entrants[i]->sample_count, track->resolution_us);
+        for (unsigned kind = 0; kind < rows[i]->kind_count; kind++) {
+            struct row_times *times = &rows[i]->times[kind];
+            times->series =
+                series_build(times->readings, rows[i]->sample_count, times->resolution_us);
         }
 }

@@ -1,15 +1,16 @@
-/* Variants take turns, in shuffled rounds, until each has enough samples. */
+/* The rows of a case take turns, in shuffled rounds, until each has enough samples. */
 #ifndef HARNESS_RUN_ROUNDS_H
 #define HARNESS_RUN_ROUNDS_H
 
-#include "run/entrant.h"
+#include "run/row_state.h"
+#include "validate/timed.h"
 
 #define RUN_CONFIDENCE 0.95
 
-/* Times verified entrants that fit in memory together, and afterwards verifies them again, on
- * their own input and on the probe. */
-void rounds_run(const struct plan_case *planned, struct solved_input *own,
-                struct solved_input *probe, struct entrant **entrants, size_t count);
+/* Times rows that have passed their first call and can run together, and then makes the checks
+ * that follow timing. */
+void rounds_run(const struct plan_case *planned, struct sample_inputs *own,
+                struct solved_input *probe, struct row_state **rows, size_t count);
 
 /* True if the interval of the median lies within `precision` of it on both sides. */
 bool rounds_are_precise(const struct series *series, double precision);

@@ -3,8 +3,9 @@
 #define HARNESS_RUN_ROWS_H
 
 #include "results/folder.h"
-#include "run/contest.h"
+#include "run/case.h"
 
-bool rows_write(const struct contest *contest, struct folder *folder, struct error *error);
+bool rows_write(const struct case_state *current, const struct devices *devices,
+                struct folder *folder, struct error *error);
 
 #endif

@@ -5,10 +5,12 @@
 #include "run/progress.h"
 #include "run/rows.h"
 
+#include <stdlib.h>
+
 bool run_shard_has(struct shard shard, size_t index)
 {
-    /* Dealt like cards, but each deal starts one shard later, so that with as many shards as sizes
-     * no shard gets all of the largest. */
+    /* Cases go to the shards in turn, and each pass starts one shard later. So with as many shards
+     * as sizes, no shard gets all of the largest. */
     return (index + index / shard.count) % shard.count == shard.number - 1;
 }
 
@@ -25,24 +27,25 @@ bool run_plan(const struct plan *plan, struct shard shard, struct pool *pool, st
         if (is_due(shard, folder, index))
             progress_expect(&progress, &plan->cases[index]);
 
-    struct venue venue = {.pool = pool, .folder = folder_path(folder)};
+    struct run_state run = {.pool = pool, .folder = folder_path(folder)};
     const struct plan_section *section = NULL;
     bool fine = true;
     for (size_t index = 0; fine && index < plan->case_count && !interrupt_signal(); index++) {
         if (!is_due(shard, folder, index))
             continue;
-        struct contest contest = {&plan->cases[index], .number = index + 1};
-        progress_begin(&progress, contest.planned);
-        if (section != contest.planned->section) {
-            section = contest.planned->section;
+        struct case_state current = {&plan->cases[index], .number = index + 1};
+        progress_begin(&progress, current.planned);
+        if (section != current.planned->section) {
+            section = current.planned->section;
             pool_forget_use(pool);
-            fine = facts_record(section, pool, folder, error);
+            fine = facts_record(section, pool, &run.devices, folder, error);
             pool_close_unused(pool);
         }
-        fine = fine && contest_run(&contest, &venue, error) &&
-               (interrupt_signal() || rows_write(&contest, folder, error));
-        contest_free(&contest);
+        fine = fine && case_run(&current, &run, error) &&
+               (interrupt_signal() || rows_write(&current, &run.devices, folder, error));
+        case_free(&current);
     }
+    free(run.devices.items);
     progress_clear(&progress);
     return fine;
 }

@@ -11,25 +11,25 @@
 static const double HOST_PROCESS_SPREAD = 1.03;
 
 /* A device's clock leaves out the launch, and the host's does not. */
-static bool need_call_times(const struct entrant *a, const struct entrant *b)
+static bool need_call_times(const struct row_state *a, const struct row_state *b)
 {
     const enum timing timing = a->client.timing;
     return (timing == TIMING_KERNEL || timing == TIMING_BATCH) &&
            (a->device_clock != b->device_clock || a->synchronises || b->synchronises);
 }
 
-static const struct series *times_against(const struct entrant *entrant,
-                                          const struct entrant *other)
+static const struct series *times_against(const struct row_state *row,
+                                          const struct row_state *other)
 {
-    return need_call_times(entrant, other) ? &entrant_call_track(entrant)->series
-                                           : &entrant->tracks[STREAM_OWN].series;
+    return need_call_times(row, other) ? &row_state_call_times(row)->series
+                                       : &row->times[SAMPLE_OWN].series;
 }
 
-static bool is_swept(const struct entrant *entrant, const struct entrant *entrants, size_t count)
+static bool is_swept(const struct row_state *row, const struct row_state *rows, size_t count)
 {
-    for (const struct entrant *other = entrants; other < entrants + count; other++)
-        if (other != entrant && strcmp(other->entry->label, entrant->entry->label) == 0 &&
-            other->entry->index == entrant->entry->index)
+    for (const struct row_state *other = rows; other < rows + count; other++)
+        if (other != row && strcmp(other->variant->label, row->variant->label) == 0 &&
+            other->variant->index == row->variant->index)
             return true;
     return false;
 }
@@ -42,9 +42,9 @@ static bool has_same_params(const struct variant *a, const struct variant *b, bo
            (swept || strcmp(a->backend->name, b->backend->name) == 0);
 }
 
-static const struct entrant *faster(const struct entrant *best, const struct entrant *other)
+static const struct row_state *faster(const struct row_state *best, const struct row_state *other)
 {
-    if (!other || !entrant_is_sound(other))
+    if (!other || !row_state_has_time(other))
         return best;
     return !best || times_against(other, best)->median < times_against(best, other)->median ? other
                                                                                             : best;
@@ -52,18 +52,18 @@ static const struct entrant *faster(const struct entrant *best, const struct ent
 
 /* Of one baseline entry's rows: the fastest with the same parameters if it has any such, else the
  * fastest of all. */
-static const struct entrant *pick_in_group(const struct entrant *entrant,
-                                           const struct entrant *entrants, size_t count,
-                                           unsigned group)
+static const struct row_state *pick_in_group(const struct row_state *row,
+                                             const struct row_state *rows, size_t count,
+                                             unsigned group)
 {
-    const struct entrant *fastest = NULL, *fastest_alike = NULL;
-    const bool swept = is_swept(entrant, entrants, count);
+    const struct row_state *fastest = NULL, *fastest_alike = NULL;
+    const bool swept = is_swept(row, rows, count);
     bool has_alike = false;
-    for (const struct entrant *other = entrants; other < entrants + count; other++) {
-        if (other->entry->baseline_group != group)
+    for (const struct row_state *other = rows; other < rows + count; other++) {
+        if (other->variant->baseline_group != group)
             continue;
         fastest = faster(fastest, other);
-        if (has_same_params(other->entry, entrant->entry, swept)) {
+        if (has_same_params(other->variant, row->variant, swept)) {
             has_alike = true;
             fastest_alike = faster(fastest_alike, other);
         }
@@ -71,48 +71,45 @@ static const struct entrant *pick_in_group(const struct entrant *entrant,
     return has_alike ? fastest_alike : fastest;
 }
 
-static unsigned launches_of(const struct entrant *entrant)
+static unsigned launches_of(const struct row_state *row)
 {
-    return entrant->tracks[STREAM_OWN].readings[entrant->sample_count - 1].launch;
+    return row->times[SAMPLE_OWN].readings[row->sample_count - 1].launch;
 }
 
-static struct interval interval_between(const struct entrant *baseline,
-                                        const struct entrant *entrant)
+static struct interval interval_between(const struct row_state *baseline,
+                                        const struct row_state *row)
 {
-    struct series theirs = *times_against(baseline, entrant),
-                  ours = *times_against(entrant, baseline);
-    const bool on_host = !baseline->device_clock && !entrant->device_clock;
+    struct series theirs = *times_against(baseline, row), ours = *times_against(row, baseline);
+    const bool on_host = !baseline->device_clock && !row->device_clock;
     /* The host's speed drifts, so rounds that one row ran after the other had stopped show nothing.
      */
-    if (on_host && launches_of(entrant) == 1)
+    if (on_host && launches_of(row) == 1)
         theirs.round_count = ours.round_count = MIN(theirs.round_count, ours.round_count);
     struct interval interval = stats_ratio_interval(&theirs, &ours, RUN_CONFIDENCE);
-    if (on_host && launches_of(entrant) < STATS_LEAST_ROUNDS &&
-        baseline->client.worker != entrant->client.worker) {
+    if (on_host && launches_of(row) < STATS_LEAST_ROUNDS &&
+        client_worker(&baseline->client) != client_worker(&row->client)) {
         interval.low = fmin(interval.low, theirs.median / ours.median / HOST_PROCESS_SPREAD);
         interval.high = fmax(interval.high, theirs.median / ours.median * HOST_PROCESS_SPREAD);
     }
     return interval;
 }
 
-struct speedup speedup_of(const struct entrant *entrant, const struct entrant *entrants,
-                          size_t count)
+struct speedup speedup_of(const struct row_state *row, const struct row_state *rows, size_t count)
 {
-    const struct entrant *baseline = NULL;
+    const struct row_state *baseline = NULL;
     unsigned groups = 0;
     for (size_t i = 0; i < count; i++)
-        if (entrants[i].entry->baseline_group > groups)
-            groups = entrants[i].entry->baseline_group;
+        if (rows[i].variant->baseline_group > groups)
+            groups = rows[i].variant->baseline_group;
     for (unsigned group = 1; group <= groups; group++)
-        baseline = faster(baseline, pick_in_group(entrant, entrants, count, group));
+        baseline = faster(baseline, pick_in_group(row, rows, count, group));
     if (!baseline)
         return (struct speedup){0};
 
-    struct speedup speedup = {baseline, 1, {1, 1, true}, need_call_times(entrant, baseline)};
-    if (baseline != entrant) {
-        speedup.ratio =
-            times_against(baseline, entrant)->median / times_against(entrant, baseline)->median;
-        speedup.interval = interval_between(baseline, entrant);
+    struct speedup speedup = {baseline, 1, {1, 1, true}, need_call_times(row, baseline)};
+    if (baseline != row) {
+        speedup.ratio = times_against(baseline, row)->median / times_against(row, baseline)->median;
+        speedup.interval = interval_between(baseline, row);
     }
     return speedup;
 }

@@ -4,14 +4,14 @@
 
 #include "pool/pool.h"
 
-enum { KEPT_VERDICTS = 8 };
+enum { KEPT_VERDICTS = 32 };
 
 struct solved_input {
     struct pool *pool;
-    struct job job;
-    enum area_name area;
-    uint64_t version; /* 0 unless the reference holds its solution */
-    bool has_nan;
+    struct task_input input; /* its version is 0 unless the reference holds the solution */
+    enum tolerance tolerance;
+    unsigned number; /* below SAMPLE_INPUTS; 0 if there is no change */
+    struct input_change change;
     /* Most variants give the same bits, which then need to be judged only once. */
     struct {
         uint64_t digest;
@@ -20,16 +20,24 @@ struct solved_input {
     unsigned judged_count;
 };
 
-/* Call pool_fit, write the input into the area, and then call this. It replaces the last solved
+/* Call pool_fit, write the input into the area, and then call this. It replaces the last input
  * that was in that area. */
 bool solved_input_make(struct solved_input *solved, struct pool *pool, enum area_name area,
                        const struct job *job, enum tolerance tolerance, struct outcome *outcome);
 
+/* The same input with one element changed. The area keeps the original. `number` is from 1. */
+bool solved_input_make_changed(struct solved_input *changed, const struct solved_input *original,
+                               unsigned number, struct input_change change,
+                               struct outcome *outcome);
+
 /* The verdict on an output with this digest, or NULL if there has been none. */
 const struct verdict *solved_input_recall(const struct solved_input *solved, uint64_t digest);
 
-/* Judges what AREA_OUTPUT holds. NULL if the reference failed. */
+/* The first judges what AREA_OUTPUT holds. Both give NULL if the reference failed. */
 const struct verdict *solved_input_judge(struct solved_input *solved, uint64_t digest,
                                          struct outcome *outcome);
+const struct verdict *solved_input_judge_one(struct solved_input *solved,
+                                             const struct observation *observation,
+                                             struct outcome *outcome);
 
 #endif

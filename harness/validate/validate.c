@@ -1,65 +1,52 @@
 #include "validate/validate.h"
 
+#include "base/clock.h"
 #include "base/hash.h"
+#include "model/arrays.h"
 #include "validate/probe.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-struct client client_make(struct pool *pool, const struct variant *variant)
-{
-    return (struct client){pool_worker(pool, variant->backend->path, variant_device(variant)),
-                           *variant, TIMING_KERNEL, .cache = HARNESS_WARM, .cpu = -1};
-}
+enum {
+    REPEATS = 200, /* a fault in one call of 50 escapes them with a chance of 1.8% */
+    MOST_BOUNDS_BYTES = 1 << 20
+};
 
-bool client_ask(struct client *client, const struct solved_input *solved, struct request *request,
-                void *payload)
+bool validate_accept(struct client *client, const struct job *job, const struct verdict *verdict,
+                     const char *when, const char *cause)
 {
-    request->work = (struct work){
-        .job = solved->job,
-        .variant = client->variant.index,
-        .timing = client->timing,
-        .cache = client->cache,
-        .has_nan = solved->has_nan,
-        .area = solved->area,
-        .version = solved->version,
-        .placement = client->placement,
-        .cpu = client->cpu,
-    };
-    memcpy(request->work.params, client->variant.params, sizeof request->work.params);
-    double timeout_s = client->timeout_s > 0 ? client->timeout_s : pool_timeout_s(&solved->job);
-    if (request->kind == REQUEST_TURN)
-        timeout_s += request->turn.warm_up_s + request->turn.sampling_s;
-    return worker_ask(client->worker, request, timeout_s, payload, &client->outcome);
-}
-
-static bool accept(struct client *client, const struct job *job, const struct verdict *verdict,
-                   const char *when)
-{
+    const harness_type type = job_array(job, ARRAY_OUT).type;
     if (verdict->status > client->outcome.status)
         outcome_set(&client->outcome, verdict->status,
-                    "%s at index %" PRIu64 "%s: expected %s, got %s",
+                    "%s at index %" PRIu64 "%s: expected %s, got %s%s%s",
                     verdict->status == STATUS_WRONG ? "first wrong" : "past the usual tolerance",
-                    verdict->index, when, element_format(job->type, verdict->expected).text,
-                    element_format(job->type, verdict->got).text);
+                    verdict->index, when, element_format(type, verdict->expected).text,
+                    element_format(type, verdict->got).text, *cause ? "; " : "", cause);
     if (verdict->status == STATUS_WRONG) /* it may have spoilt what other variants rely on */
-        worker_close(client->worker);
+        worker_close(client_worker(client));
     return verdict->status != STATUS_WRONG;
 }
 
-bool validate_call(struct client *client, struct solved_input *solved, const char *when,
-                   struct finding *finding)
+const struct verdict *validate_output(struct client *client, struct solved_input *solved,
+                                      uint64_t digest)
 {
-    *finding = (struct finding){0};
-    if (!client_ask(client, solved, &(struct request){.kind = REQUEST_VERIFY}, &finding->verified))
+    const struct verdict *verdict = solved_input_recall(solved, digest);
+    if (!verdict && client_fetch(client, &solved->input.job))
+        verdict = solved_input_judge(solved, digest, &client->outcome);
+    return verdict;
+}
+
+bool validate_call(struct client *client, struct solved_input *solved, const char *when,
+                   struct judged_call *call)
+{
+    *call = (struct judged_call){0};
+    if (!client_run(client, &solved->input, &(struct request){.kind = REQUEST_CALL}, &call->result))
         return false;
-    const struct verdict *verdict = solved_input_recall(solved, finding->verified.digest);
-    if (!verdict && client_ask(client, solved, &(struct request){.kind = REQUEST_FETCH}, NULL))
-        verdict = solved_input_judge(solved, finding->verified.digest, &client->outcome);
+    const struct verdict *verdict = validate_output(client, solved, call->result.digest);
     if (!verdict)
         return false;
-    finding->verdict = *verdict;
-    return accept(client, &solved->job, verdict, when);
+    call->verdict = *verdict;
+    return validate_accept(client, &solved->input.job, verdict, when, "");
 }
 
 static uint64_t plant_index(uint64_t n, unsigned number)
@@ -74,33 +61,89 @@ static uint64_t plant_index(uint64_t n, unsigned number)
 }
 
 static bool find_planted(struct client *client, const struct solved_input *probe, uint64_t index,
-                         struct finding *finding)
+                         struct judged_call *call)
 {
-    const harness_value extreme = probe_extreme(&probe->job);
-    struct request request = {.kind = REQUEST_PLANT, .plant = {index, extreme}};
-    if (!client_ask(client, probe, &request, &finding->verified))
+    const struct job *job = &probe->input.job;
+    const harness_value extreme = probe_extreme(job);
+    const unsigned bytes = element_types[job->type].bytes;
+    struct request request = {REQUEST_CALL_CHANGED, .change = {index * bytes, bytes}};
+    element_store(job->type, &request.change.element, 0, extreme);
+    if (!client_run(client, &probe->input, &request, &call->result))
         return false;
-    if (finding->verified.last.u64 == extreme.u64)
+    if (call->result.last.u64 == extreme.u64)
         return true;
     char when[80];
     snprintf(when, sizeof when, " on the probe input with its extreme at %" PRIu64, index);
-    finding->verdict = (struct verdict){STATUS_WRONG, 0, extreme, finding->verified.last, 0};
-    return accept(client, &probe->job, &finding->verdict, when);
+    call->verdict = (struct verdict){STATUS_WRONG, 0, extreme, call->result.last, 0};
+    return validate_accept(client, job, &call->verdict, when, "");
 }
 
 bool validate_probe(struct client *client, struct solved_input *probe, unsigned plants,
-                    struct finding *finding)
+                    struct judged_call *call)
 {
-    const struct job *job = &probe->job;
-    if (!validate_call(client, probe, " on the probe input", finding))
+    const struct job *job = &probe->input.job;
+    if (!validate_call(client, probe, " on the probe input", call))
         return false;
     if (primitives[job->primitive].array_output ||
-        (job->op != HARNESS_MIN && job->op != HARNESS_MAX))
+        (job->op != HARNESS_MIN && job->op != HARNESS_MAX) || !plants || !job->n)
         return true;
     for (unsigned number = 0; number < plants && number < job->n; number++)
-        if (!find_planted(client, probe, plant_index(job->n, number), finding))
+        if (!find_planted(client, probe, plant_index(job->n, number), call))
             return false;
-    return true;
+    /* Leaves the probe's own answer, which later calls are compared with. */
+    struct request unchanged = {.kind = REQUEST_CALL_CHANGED};
+    if (!client_run(client, &probe->input, &unchanged, &call->result))
+        return false;
+    const struct verdict *verdict = validate_output(client, probe, call->result.digest);
+    return verdict && validate_accept(client, job, verdict, " on the probe input", "");
+}
+
+/* Other bits than the last call's need not be wrong: a zero may change its sign, and saxpy may be
+ * fused or not. */
+static bool accept_repeated(struct client *client, struct solved_input *probe,
+                            const struct repeated *repeated, const char *when, const char *cause)
+{
+    if (!repeated->differs)
+        return true;
+    const struct verdict *verdict = validate_output(client, probe, repeated->digest);
+    return verdict && validate_accept(client, &probe->input.job, verdict, when, cause);
+}
+
+bool validate_repeats_and_clock(struct client *client, struct solved_input *probe, double seconds)
+{
+    const int64_t start_ns = clock_now_ns();
+    struct repeated repeated = {.differs = true};
+    for (unsigned left = REPEATS;
+         left && repeated.differs && clock_seconds_since(start_ns) < seconds;
+         left -= repeated.calls) {
+        struct request request = {REQUEST_REPEAT,
+                                  .repeat = {left, seconds - clock_seconds_since(start_ns)}};
+        if (!client_run(client, &probe->input, &request, &repeated) ||
+            !accept_repeated(client, probe, &repeated, " when the probe input was repeated",
+                             "earlier calls were right, so this is probably a race"))
+            return false;
+    }
+    return client_run(client, &probe->input, &(struct request){.kind = REQUEST_FENCE}, &repeated) &&
+           accept_repeated(client, probe, &repeated, " when the timer stopped",
+                           "work ran outside the timed stream: launch on `stream(context)`, and "
+                           "fork any other stream from it and join it again") &&
+           client_run(client, &probe->input, &(struct request){.kind = REQUEST_CHECK_CLOCK}, NULL);
+}
+
+bool validate_bounds(struct client *client, const struct solved_input *solved)
+{
+    if (!client_finish(client)) /* apart, so that a crash in `finish` is not taken for a read */
+        return false;
+    if (job_footprint_bytes(&solved->input.job) > MOST_BOUNDS_BYTES ||
+        client_run(client, &solved->input, &(struct request){.kind = REQUEST_CHECK_BOUNDS}, NULL))
+        return true;
+    const struct outcome failure = client->outcome;
+    if (failure.status == STATUS_CRASHED)
+        outcome_set(&client->outcome, STATUS_CRASHED,
+                    "%.300s when its arrays ended at the end of a page; it probably reads past the "
+                    "end of one",
+                    failure.detail);
+    return false;
 }
 
 bool validate_make_probe(struct solved_input *probe, struct pool *pool, const struct job *job,

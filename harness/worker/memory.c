@@ -1,6 +1,6 @@
 #include "worker/memory.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
 #include "base/machine.h"
 #include "base/pages.h"
 #include "base/parallel.h"
@@ -117,9 +117,8 @@ static bool move_chunk(struct memory *memory, enum direction direction, char *ad
     struct plugin *plugin = memory->plugin;
     char *host = memory->pinned.base + position % STAGING, *device = address + position;
     const uint64_t count = MIN(CHUNK, bytes - position);
-    return plugin_ok(plugin, direction == READING
-                                 ? plugin->table.download(&plugin->context, host, device, count)
-                                 : plugin->table.upload(&plugin->context, device, host, count));
+    return direction == READING ? plugin_download(plugin, host, device, count)
+                                : plugin_upload(plugin, device, host, count);
 }
 
 /* Runs `share` over the bytes at `address`. A device's go a chunk at a time, and one chunk moves
@@ -175,19 +174,13 @@ static void compare_share(void *argument, uint64_t begin, uint64_t end)
         continue;
 }
 
-/* A sum of hashes of (place, word), so the way in which the bytes are shared out does not show. */
+/* A sum of the digests of fixed pieces, so the number of threads does not show in it. */
 static void digest_share(void *argument, uint64_t begin, uint64_t end)
 {
     struct pass *pass = argument;
-    uint64_t sum = 0, word, key = (pass->position + begin) * 0x9e3779b97f4a7c15;
-    for (; begin + sizeof word <= end; begin += sizeof word) {
-        memcpy(&word, pass->bytes + begin, sizeof word);
-        sum += hash_mix(word + key);
-        key += sizeof word * 0x9e3779b97f4a7c15;
-    }
-    word = 0;
-    memcpy(&word, pass->bytes + begin, end - begin);
-    pass->result += sum + (begin < end ? hash_mix(word + key) : 0);
+    for (; begin < end; begin += GRAIN)
+        pass->result +=
+            digest_add(pass->position + begin, pass->bytes + begin, MIN(GRAIN, end - begin));
 }
 
 bool memory_write(struct memory *memory, char *address, const void *host, uint64_t bytes)

@@ -3,6 +3,8 @@
 #include "base/machine.h"
 
 #include <dlfcn.h>
+#include <fpu_control.h>
+#include <link.h>
 #include <stddef.h>
 #include <string.h>
 #include <sys/param.h>
@@ -20,12 +22,24 @@ static bool fail_to_load(struct plugin *plugin, const char *path)
     return outcome_set(plugin->outcome, STATUS_ERROR, "%s %s (%s)", path, cause, reason);
 }
 
+/* dlsym also searches the libraries that the plugin links, and one of those may be a backend. */
+static void *own_symbol(const struct plugin *plugin, const char *name)
+{
+    void *symbol = dlsym(plugin->library, name);
+    struct link_map *library = NULL, *owner = NULL;
+    Dl_info info;
+    dlinfo(plugin->library, RTLD_DI_LINKMAP, &library);
+    return symbol && dladdr1(symbol, &info, (void **)&owner, RTLD_DL_LINKMAP) && owner == library
+               ? symbol
+               : NULL;
+}
+
 static bool fail_without_entry(struct plugin *plugin, const char *path)
 {
     for (int version = 0; version < 100; version++) {
         char symbol[32];
         snprintf(symbol, sizeof symbol, "harness_backend_v%d", version);
-        if (dlsym(plugin->library, symbol))
+        if (own_symbol(plugin, symbol))
             return outcome_set(plugin->outcome, STATUS_ERROR,
                                "%s is for version %d of the plugin contract, and this harness has "
                                "version 1; build it against this harness's backend.h",
@@ -57,7 +71,7 @@ bool plugin_load(struct plugin *plugin, const char *path)
     plugin->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!plugin->library)
         return fail_to_load(plugin, path);
-    const harness_backend *(*entry)(void) = dlsym(plugin->library, "harness_backend_v1");
+    const harness_backend *(*entry)(void) = own_symbol(plugin, "harness_backend_v1");
     if (!entry)
         return fail_without_entry(plugin, path);
     const harness_backend *table = entry();
@@ -75,6 +89,23 @@ static void add_fact(void *sink, const char *key, const char *value)
         return;
     text_copy(opened->facts[opened->fact_count].key, sizeof opened->facts->key, key);
     text_copy(opened->facts[opened->fact_count++].value, sizeof opened->facts->value, value);
+}
+
+static uint64_t float_mode(void)
+{
+    fpu_control_t control;
+    _FPU_GETCW(control);
+#ifdef __x86_64__
+    enum { MXCSR_EXCEPTION_FLAGS = 0x3f };
+    return (uint64_t)control << 32 | (__builtin_ia32_stmxcsr() & ~MXCSR_EXCEPTION_FLAGS);
+#else
+    return control;
+#endif
+}
+
+bool plugin_changed_float_mode(const struct plugin *plugin)
+{
+    return float_mode() != plugin->float_mode;
 }
 
 bool plugin_open(struct plugin *plugin, int device, struct opened *opened)
@@ -99,6 +130,7 @@ bool plugin_open(struct plugin *plugin, int device, struct opened *opened)
     opened->runs_older_code = table->runs_older_code && table->runs_older_code(context);
     if (table->facts)
         table->facts(context, add_fact, opened);
+    plugin->float_mode = float_mode();
     return true;
 }
 
@@ -115,6 +147,28 @@ bool plugin_fail(struct plugin *plugin, harness_status status)
     return false;
 }
 
+static bool transfer(struct plugin *plugin, bool uploads, void *to, const void *from,
+                     uint64_t bytes)
+{
+    const harness_backend *table = &plugin->table;
+    if (bytes && plugin_has_own_memory(plugin))
+        return plugin_ok(
+            plugin, (uploads ? table->upload : table->download)(&plugin->context, to, from, bytes));
+    if (bytes)
+        memcpy(to, from, bytes);
+    return true;
+}
+
+bool plugin_upload(struct plugin *plugin, void *device, const void *host, uint64_t bytes)
+{
+    return transfer(plugin, true, device, host, bytes);
+}
+
+bool plugin_download(struct plugin *plugin, void *host, const void *device, uint64_t bytes)
+{
+    return transfer(plugin, false, host, device, bytes);
+}
+
 harness_primitive_fn *plugin_primitive(const struct plugin *plugin, harness_primitive primitive)
 {
     harness_primitive_fn *const slots[PRIMITIVE_COUNT] = {
@@ -126,23 +180,23 @@ harness_primitive_fn *plugin_primitive(const struct plugin *plugin, harness_prim
     return slots[primitive];
 }
 
-harness_task plugin_task(const struct work *work)
+harness_task plugin_task(const struct task_spec *spec)
 {
-    const struct job *job = &work->job;
+    const struct job *job = &spec->input.job;
     /* A batch sums its own sums, until they overflow both ways. */
-    const bool breeds_nan = work->timing == TIMING_BATCH && job->in_place &&
+    const bool breeds_nan = spec->timing == TIMING_BATCH && job->in_place &&
                             job->op == HARNESS_SUM && element_is_float(job->type);
     harness_task task = job_task(job);
-    task.has_nan = work->has_nan || breeds_nan;
-    task.variant = work->variant;
-    memcpy(task.params, work->params, sizeof task.params);
+    task.has_nan = spec->input.has_nan || breeds_nan;
+    task.variant = spec->variant;
+    memcpy(task.params, spec->params, sizeof task.params);
     return task;
 }
 
-bool plugin_supports(struct plugin *plugin, const struct work *work)
+bool plugin_supports(struct plugin *plugin, const struct task_spec *spec)
 {
     const harness_backend *table = &plugin->table;
-    const harness_task task = plugin_task(work);
+    const harness_task task = plugin_task(spec);
     if (!plugin_primitive(plugin, task.primitive))
         return outcome_set(plugin->outcome, STATUS_UNSUPPORTED, "this backend has no %s",
                            primitives[task.primitive].name);
@@ -152,7 +206,7 @@ bool plugin_supports(struct plugin *plugin, const struct work *work)
                            features_text(lacked).text);
     if (table->supports && !plugin_ok(plugin, table->supports(&plugin->context, &task)))
         return false;
-    if (work->cache != HARNESS_WARM && plugin_has_own_memory(plugin) && !table->evict)
+    if (spec->cache != HARNESS_WARM && plugin_has_own_memory(plugin) && !table->evict)
         return outcome_set(plugin->outcome, STATUS_UNSUPPORTED,
                            "this backend cannot evict its device's cache; set `cache = warm`");
     return true;

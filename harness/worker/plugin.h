@@ -4,10 +4,13 @@
 
 #include "worker/protocol.h"
 
+enum { MOST_TIMED_CALLS = 64 }; /* between timer_start and timer_stop, as the contract promises */
+
 struct plugin {
     void *library;         /* never unloaded: OpenMP's threads would outlive their code */
     harness_backend table; /* a copy, with zeros past the end of an older one */
     harness_context context;
+    uint64_t float_mode;     /* as `open` left it */
     struct outcome *outcome; /* where every function of a worker reports its failure */
 };
 
@@ -33,11 +36,31 @@ static inline bool plugin_has_own_memory(const struct plugin *plugin)
     return plugin->table.allocate != NULL;
 }
 
+/* True if a call is over when it returns, with nothing to wait for or to move. */
+static inline bool plugin_is_plain_function(const struct plugin *plugin)
+{
+    const harness_backend *table = &plugin->table;
+    return !table->allocate && !table->sync && !table->timer_start && !table->run_to_host;
+}
+
+/* The slots of these names, or memcpy for a backend in host memory. They use this thread alone, so
+ * they leave a backend's waiting threads on their cores. */
+bool plugin_upload(struct plugin *plugin, void *device, const void *host, uint64_t bytes);
+bool plugin_download(struct plugin *plugin, void *host, const void *device, uint64_t bytes);
+
+static inline bool plugin_copy(struct plugin *plugin, void *to, const void *from, uint64_t bytes)
+{
+    return plugin_ok(plugin, plugin->table.copy(&plugin->context, to, from, bytes));
+}
+
+/* True if this thread's rounding or flush-to-zero setting is not as `open` left it. */
+bool plugin_changed_float_mode(const struct plugin *plugin);
+
 harness_primitive_fn *plugin_primitive(const struct plugin *plugin, harness_primitive primitive);
 
-/* The work as a plugin sees it, without its arrays. */
-harness_task plugin_task(const struct work *work);
+/* The task as a plugin sees it, without its arrays. */
+harness_task plugin_task(const struct task_spec *spec);
 
-bool plugin_supports(struct plugin *plugin, const struct work *work);
+bool plugin_supports(struct plugin *plugin, const struct task_spec *spec);
 
 #endif

@@ -1,7 +1,12 @@
 #include "worker/serve.h"
 
-#include "worker/measure.h"
-#include "worker/verify.h"
+#include "base/clock.h"
+#include "worker/calls.h"
+#include "worker/ceilings.h"
+#include "worker/clock_check.h"
+#include "worker/fence.h"
+#include "worker/guards.h"
+#include "worker/round.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -15,15 +20,16 @@ struct server {
     struct plugin plugin;
     struct stage stage;
     bool opened;
-    struct solution *solutions[AREA_COUNT];
+    struct solution *solutions[AREA_COUNT][SAMPLE_INPUTS];
 };
 
 union payload {
     struct backend_info info;
     struct opened opened;
     struct reserved reserved;
-    struct verified verified;
-    struct turn turn;
+    struct call_result call;
+    struct repeated repeated;
+    struct round_result round;
     struct ceilings ceilings;
     bool has_nan;
     struct verdict verdict;
@@ -61,18 +67,54 @@ static void consult_reference(struct server *server, const struct request *reque
 {
     const struct reference *(*entry)(void) = dlsym(server->plugin.library, "harness_reference");
     const struct area *areas = server->stage.areas;
-    const enum area_name name = request->work.area;
-    struct solution **solution = &server->solutions[name];
+    const char *input = areas[request->task.input.area].base;
+    struct solution **solution =
+        &server->solutions[request->task.input.area][request->reference.input];
     if (!entry) {
         outcome_set(server->plugin.outcome, STATUS_ERROR, "this plugin holds no reference");
     } else if (request->kind == REQUEST_SOLVE) {
         free(*solution);
-        *solution = entry()->solve(&request->work.job, request->tolerance, areas[name].base,
+        *solution = entry()->solve(&request->task.input.job, request->reference.tolerance, input,
                                    &payload->has_nan);
-    } else if (*solution) {
-        payload->verdict = entry()->judge(*solution, areas[name].base, areas[AREA_OUTPUT].base);
-    } else {
+    } else if (!*solution) {
         outcome_set(server->plugin.outcome, STATUS_ERROR, "the reference lost its solution");
+    } else if (request->kind == REQUEST_JUDGE) {
+        payload->verdict = entry()->judge(*solution, input, areas[AREA_OUTPUT].base);
+    } else {
+        payload->verdict = entry()->judge_one(*solution, input, request->reference.index,
+                                              &request->reference.element);
+    }
+}
+
+static void run_task(struct stage *stage, const struct request *request, union payload *payload)
+{
+    const int64_t start_ns = clock_now_ns();
+    if (!stage_set(stage, request))
+        return;
+    switch (request->kind) {
+    case REQUEST_CALL:
+        calls_guarded(stage, &payload->call);
+        break;
+    case REQUEST_CALL_CHANGED:
+        calls_with_change(stage, &request->change, &payload->call);
+        break;
+    case REQUEST_ROUND:
+        round_measure(stage, &request->round, &payload->round);
+        payload->round.seconds = clock_seconds_since(start_ns);
+        break;
+    case REQUEST_CHECK_CLOCK:
+        clock_check(stage);
+        break;
+    case REQUEST_CHECK_BOUNDS:
+        guards_call_at_page_ends(stage);
+        stage_finish(stage);
+        break;
+    case REQUEST_REPEAT:
+        calls_repeat(stage, request->repeat.calls, request->repeat.seconds, &payload->repeated);
+        break;
+    default:
+        fence_calls(stage, &payload->repeated);
+        break;
     }
 }
 
@@ -89,7 +131,7 @@ static void answer(struct server *server, const struct request *request, union p
         server->opened = plugin_open(plugin, request->device, &payload->opened);
         break;
     case REQUEST_SUPPORTS:
-        plugin_supports(plugin, &request->work);
+        plugin_supports(plugin, &request->task);
         break;
     case REQUEST_RESERVE:
         reserve(server, request, &payload->reserved);
@@ -97,32 +139,31 @@ static void answer(struct server *server, const struct request *request, union p
     case REQUEST_RELEASE:
         stage_release(stage);
         break;
-    case REQUEST_VERIFY:
-        if (stage_set(stage, request))
-            verify_call(stage, &payload->verified);
-        break;
-    case REQUEST_PLANT:
-        if (stage_set(stage, request))
-            verify_planted(stage, request->plant.index, request->plant.value, &payload->verified);
+    case REQUEST_CALL:
+    case REQUEST_CALL_CHANGED:
+    case REQUEST_ROUND:
+    case REQUEST_CHECK_CLOCK:
+    case REQUEST_CHECK_BOUNDS:
+    case REQUEST_REPEAT:
+    case REQUEST_FENCE:
+        run_task(stage, request, payload);
         break;
     case REQUEST_FETCH:
-        memory_read(&stage->memory, stage->areas[AREA_OUTPUT].base, stage->out.address,
-                    stage->out.bytes);
-        break;
-    case REQUEST_TURN:
-        if (stage_set(stage, request))
-            measure_turn(stage, &request->turn, &payload->turn);
+        memory_read(&stage->memory, stage->areas[AREA_OUTPUT].base,
+                    stage->arrays[ARRAY_OUT].address, stage->arrays[ARRAY_OUT].info.bytes);
         break;
     case REQUEST_FINISH:
         stage_finish(stage);
+        plugin_sync(plugin); /* or another worker's sample could meet its work */
         break;
     case REQUEST_CEILINGS:
         stage_release(stage);
-        measure_ceilings(&stage->memory, request->host_budget, &payload->ceilings);
+        ceilings_measure(&stage->memory, request->host_budget, &payload->ceilings);
         stage_release(stage);
         break;
     case REQUEST_SOLVE:
     case REQUEST_JUDGE:
+    case REQUEST_JUDGE_ONE:
         consult_reference(server, request, payload);
         break;
     case REQUEST_CLOSE:
@@ -161,6 +202,7 @@ int serve_plugin(const char *path)
                 answer(&server, &request, &payload);
         }
         reply.host_bytes = memory_host_bytes(&server.stage.memory);
+        reply.changed_float_mode = server.opened && plugin_changed_float_mode(&server.plugin);
         fflush(NULL);
         const struct msghdr packet = {.msg_iov = parts, .msg_iovlen = 2};
         if (TEMP_FAILURE_RETRY(sendmsg(WORKER_SOCKET_FD, &packet, MSG_NOSIGNAL)) < 0)

@@ -9,33 +9,40 @@
 
 enum {
     /* Small arrays lie somewhere else in each round, as they would in a rerun. Larger ones span so
-     * many pages that the luck of each averages out. */
+     * many pages that good and bad addresses average out. */
     MOVABLE_BYTES = 64 << 20,
     MOVING_ROOM = 16 << 20
 };
 
-/* Places within the arena. */
-struct layout {
-    uint64_t in, out, pristine, end;
-    uint64_t in_bytes;
+/* Byte positions within the arena; 0 for what an array does not need. */
+struct arena_layout {
+    uint64_t address[ARRAY_ROLE_COUNT], original[ARRAY_ROLE_COUNT], spare[ARRAY_ROLE_COUNT];
+    uint64_t end;
 };
 
-static struct layout lay_out(const struct plugin *plugin, const struct work *work)
+static struct arena_layout lay_out(const struct plugin *plugin, const struct task_spec *spec)
 {
-    const struct job *job = &work->job;
-    const uint64_t out_bytes = job_output_bytes(job);
+    const struct job *job = &spec->input.job;
+    const harness_backend *table = &plugin->table;
     const uint64_t room = job_footprint_bytes(job) <= MOVABLE_BYTES ? MOVING_ROOM : 0;
-    const uint64_t lead = GUARD_BYTES + job->offset * element_types[job->type].bytes;
-    struct layout layout = {.in_bytes = job_footprint_bytes(job) - out_bytes};
-
-    layout.in = lead + PAGE_BYTES * hash_below(hash_at(work->placement, 0), room / PAGE_BYTES);
-    const uint64_t out_zone = roundup(lead + room + layout.in_bytes + GUARD_BYTES, PAGE_BYTES);
-    layout.out =
-        out_zone + lead + PAGE_BYTES * hash_below(hash_at(work->placement, 1), room / PAGE_BYTES);
-    layout.end = out_zone + roundup(lead + room + out_bytes + GUARD_BYTES, PAGE_BYTES);
-    if (job_overwrites_input(job) && plugin_has_own_memory(plugin) && plugin->table.copy) {
-        layout.pristine = layout.end + lead;
-        layout.end = layout.pristine + out_bytes;
+    struct arena_layout layout = {.end = 0};
+    for (enum array_role role = 0; role < ARRAY_ROLE_COUNT; role++) {
+        const struct job_array array = job_array(job, role);
+        if (!array.is_read && !array.is_written)
+            continue;
+        const uint64_t lead = GUARD_BYTES + array.offset * element_types[array.type].bytes;
+        const uint64_t pages = hash_below(hash_at(spec->placement, role), room / PAGE_BYTES);
+        layout.address[role] = layout.end + lead + pages * PAGE_BYTES;
+        layout.end += roundup(lead + room + array.bytes + GUARD_BYTES, PAGE_BYTES);
+        if (array.is_read && array.is_written && plugin_has_own_memory(plugin) && table->copy) {
+            layout.original[role] = layout.end + lead;
+            layout.end += roundup(lead + array.bytes, PAGE_BYTES);
+        }
+    }
+    for (enum array_role role = 0; table->timer_start && table->copy && role < ARRAY_ROLE_COUNT;
+         role++) {
+        layout.spare[role] = layout.end;
+        layout.end += roundup(2 * MIN(job_array(job, role).bytes, SPARE_BYTES), PAGE_BYTES);
     }
     return layout;
 }
@@ -57,10 +64,10 @@ void stage_release(struct stage *stage)
 
 bool stage_reserve(struct stage *stage, const struct request *request)
 {
-    const struct job *job = &request->work.job;
-    const uint64_t arena_bytes = lay_out(stage->memory.plugin, &request->work).end;
+    const struct job *job = &request->task.input.job;
+    const uint64_t arena_bytes = lay_out(stage->memory.plugin, &request->task).end;
     const uint64_t pinned_bytes =
-        request->work.timing == TIMING_TRANSFER ? job_input_bytes(job) + job_output_bytes(job) : 0;
+        request->task.timing == TIMING_TRANSFER ? job_input_bytes(job) + job_output_bytes(job) : 0;
     if (arena_bytes > stage->memory.arena.bytes) {
         stage_finish(stage);
         stage->loaded = false;
@@ -73,12 +80,14 @@ bool stage_reserve(struct stage *stage, const struct request *request)
 
 bool stage_load(struct stage *stage)
 {
-    struct memory *memory = &stage->memory;
-    stage->run_unchecked = stage->run_by_another = false;
-    stage->loaded = memory_write(memory, stage->in.address, stage->in.source, stage->in.bytes) &&
-                    (!stage->pristine ||
-                     memory_write(memory, stage->pristine, stage->out.source, stage->out.bytes));
-    return stage->loaded;
+    stage->run_unchecked = stage->run_by_another = stage->loaded = false;
+    FOR_EACH_ARRAY (array, stage) {
+        char *address = array->info.is_written ? array->original : array->address;
+        if (array->source && address &&
+            !memory_write(&stage->memory, address, array->source, array->info.bytes))
+            return false;
+    }
+    return stage->loaded = true;
 }
 
 /* Does not pin the thread, nor move one that a plugin has pinned elsewhere. */
@@ -93,68 +102,92 @@ static void move_to_cpu(int cpu)
     sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
-static bool prepare(struct stage *stage)
+static bool renew(struct plugin *plugin, uint64_t seed)
+{
+    return !plugin->table.renew || plugin_ok(plugin, plugin->table.renew(&plugin->context, seed));
+}
+
+bool stage_prepare(struct stage *stage, bool renews)
 {
     struct plugin *plugin = stage->memory.plugin;
-    if (!plugin_has_own_memory(plugin))
-        move_to_cpu(stage->work.cpu);
-    if (!plugin_supports(plugin, &stage->work))
+    const struct task_spec *spec = &stage->spec;
+    stage_finish(stage);
+    if (renews && !renew(plugin, spec->placement))
         return false;
-    stage->run = plugin_primitive(plugin, stage->work.job.primitive);
-    stage->task = plugin_task(&stage->work);
-    stage->task.in = stage->work.job.in_place ? stage->out.address : stage->in.address;
-    stage->task.out = stage->out.address;
+    if (!plugin_has_own_memory(plugin))
+        move_to_cpu(spec->cpu);
+    if (!plugin_supports(plugin, spec))
+        return false;
+    stage->run = plugin_primitive(plugin, spec->input.job.primitive);
+    stage->task = plugin_task(spec);
+    stage->task.in = stage->arrays[spec->input.job.in_place ? ARRAY_OUT : ARRAY_IN].address;
+    stage->task.out = stage->arrays[ARRAY_OUT].address;
     stage->prepared = !plugin->table.prepare ||
                       plugin_ok(plugin, plugin->table.prepare(&plugin->context, &stage->task));
     return stage->prepared;
+}
+
+/* Returns true if every array is where it was. */
+static bool place_arrays(struct stage *stage, const struct task_spec *spec)
+{
+    const struct arena_layout layout = lay_out(stage->memory.plugin, spec);
+    char *arena = stage->memory.arena.base;
+    bool unmoved = true;
+    for (enum array_role role = 0; role < ARRAY_ROLE_COUNT; role++) {
+        const struct job_array info = job_array(&spec->input.job, role);
+        const struct staged_array array = {
+            info,
+            .address = layout.address[role] ? arena + layout.address[role] : NULL,
+            .source = info.is_read ? stage->areas[spec->input.area].base + info.source : NULL,
+            .original = layout.original[role] ? arena + layout.original[role] : NULL,
+            .spare = layout.spare[role] ? arena + layout.spare[role] : NULL,
+        };
+        unmoved &= array.address == stage->arrays[role].address;
+        stage->arrays[role] = array;
+    }
+    return unmoved;
 }
 
 bool stage_set(struct stage *stage, const struct request *request)
 {
     if (!stage_reserve(stage, request))
         return false;
-    struct plugin *plugin = stage->memory.plugin;
-    const struct work *work = &request->work, *last = &stage->work;
-    const struct layout layout = lay_out(plugin, work);
-    char *arena = stage->memory.arena.base;
-    const char *source = stage->areas[work->area].base;
-
-    const bool same_arrays = job_equal(&work->job, &last->job) &&
-                             stage->in.address == arena + layout.in &&
-                             stage->out.address == arena + layout.out;
+    const struct task_spec *spec = &request->task, *last = &stage->spec;
+    const bool same_arrays =
+        place_arrays(stage, spec) && job_equal(&spec->input.job, &last->input.job);
     const bool same_variant =
-        work->variant == last->variant && !memcmp(work->params, last->params, sizeof work->params);
-    const bool same_round = work->placement == last->placement;
-    if (!same_arrays || !same_variant || !same_round || work->has_nan != last->has_nan)
+        spec->variant == last->variant && !memcmp(spec->params, last->params, sizeof spec->params);
+    /* Each variant gets new queues, so that it inherits no setting from another. */
+    const bool renews = !same_variant || spec->placement != last->placement;
+    if (!same_arrays || renews || spec->input.has_nan != last->input.has_nan)
         stage_finish(stage);
-    if (!same_round && plugin->table.renew &&
-        !plugin_ok(plugin, plugin->table.renew(&plugin->context, work->placement)))
-        return false;
-    stage->loaded &= same_arrays && work->area == last->area && work->version == last->version;
+    stage->loaded &= same_arrays && spec->input.area == last->input.area &&
+                     spec->input.version == last->input.version;
     stage->run_by_another |= stage->run_unchecked && !same_variant;
-
-    stage->work = *work;
-    stage->in = (struct array){arena + layout.in, layout.in_bytes, source};
-    stage->out = (struct array){arena + layout.out, job_output_bytes(&work->job),
-                                job_overwrites_input(&work->job) ? source + layout.in_bytes : NULL};
-    stage->pristine = layout.pristine ? arena + layout.pristine : NULL;
-    return (stage->loaded || stage_load(stage)) && (stage->prepared || prepare(stage));
+    stage->spec = *spec;
+    return (stage->loaded || stage_load(stage)) &&
+           (stage->prepared || stage_prepare(stage, renews));
 }
 
 bool stage_restore(struct stage *stage)
 {
     struct plugin *plugin = stage->memory.plugin;
-    const struct array *out = &stage->out;
-    if (!out->source || !out->bytes)
+    const struct staged_array *out = &stage->arrays[ARRAY_OUT];
+    if (!out->source || !out->info.bytes)
         return true;
-    if (stage->pristine)
-        return plugin_ok(plugin, plugin->table.copy(&plugin->context, out->address, stage->pristine,
-                                                    out->bytes));
-    if (plugin_has_own_memory(plugin))
-        return plugin_ok(
-            plugin, plugin->table.upload(&plugin->context, out->address, out->source, out->bytes));
-    /* On one thread: more would push the plugin's waiting threads off their cores. */
-    memcpy(out->address, out->source, out->bytes);
+    return out->original ? plugin_copy(plugin, out->address, out->original, out->info.bytes)
+                         : plugin_upload(plugin, out->address, out->source, out->info.bytes);
+}
+
+bool stage_change(struct stage *stage, const struct input_change *change, bool undo)
+{
+    FOR_EACH_ARRAY (array, stage) {
+        const uint64_t at = change->position - array->info.source;
+        if (change->bytes && array->source && at < array->info.bytes)
+            return plugin_upload(stage->memory.plugin, array->address + at,
+                                 undo ? array->source + at : (const char *)&change->element,
+                                 change->bytes);
+    }
     return true;
 }
 
@@ -170,28 +203,33 @@ bool stage_run(struct stage *stage, unsigned calls)
 
 enum timing stage_timing(const struct stage *stage)
 {
-    const enum timing timing = stage->work.timing;
+    const enum timing timing = stage->spec.timing;
     return timing == TIMING_KERNEL && stage->task.synchronises ? TIMING_CALL : timing;
+}
+
+bool stage_uses_device_clock(const struct stage *stage, enum timing timing)
+{
+    return (timing == TIMING_KERNEL || timing == TIMING_BATCH) &&
+           stage->memory.plugin->table.timer_start && !stage->task.synchronises;
 }
 
 bool stage_calls_to_host(const struct stage *stage)
 {
     const struct plugin *plugin = stage->memory.plugin;
-    return !primitives[stage->work.job.primitive].array_output &&
+    return !primitives[stage->spec.input.job.primitive].array_output &&
            (plugin->table.run_to_host || plugin_has_own_memory(plugin));
 }
 
 bool stage_call(struct stage *stage)
 {
     struct plugin *plugin = stage->memory.plugin;
-    const harness_backend *table = &plugin->table;
+    const struct staged_array *out = &stage->arrays[ARRAY_OUT];
     const bool to_host = stage_calls_to_host(stage);
-    if (to_host && table->run_to_host) {
+    if (to_host && plugin->table.run_to_host) {
         stage->run_unchecked = true;
-        return plugin_ok(
-            plugin, table->run_to_host(&plugin->context, &stage->task, stage->run, &stage->result));
+        return plugin_ok(plugin, plugin->table.run_to_host(&plugin->context, &stage->task,
+                                                           stage->run, &stage->result));
     }
     return stage_run(stage, 1) && plugin_sync(plugin) &&
-           (!to_host || plugin_ok(plugin, table->download(&plugin->context, &stage->result,
-                                                          stage->out.address, stage->out.bytes)));
+           (!to_host || plugin_download(plugin, &stage->result, out->address, out->info.bytes));
 }

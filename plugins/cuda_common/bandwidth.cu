@@ -67,9 +67,31 @@ harness_status bandwidth_read(harness_context *context, const void *from, uint64
     return launched(context);
 }
 
+/* True if part of the cache is set aside for lines that an access policy marks as persisting. */
+static bool reserves_cache(const harness_context *context)
+{
+    size_t bytes = 0;
+    if (properties(context).persistingL2CacheMaxSize)
+        cudaDeviceGetLimit(&bytes, cudaLimitPersistingL2CacheSize);
+    return bytes != 0;
+}
+
+harness_status bandwidth_end_persistence(harness_context *context)
+{
+    if (!reserves_cache(context))
+        return HARNESS_OK;
+    cudaError_t error = cudaCtxResetPersistingL2Cache();
+    if (error == cudaSuccess)
+        error = cudaDeviceSetLimit(cudaLimitPersistingL2CacheSize, 0);
+    return check(context, error, "freeing the reserved part of the cache");
+}
+
 harness_status bandwidth_evict(harness_context *context, const harness_task *, harness_cache cache)
 {
     const State &self = state(context);
+    if (reserves_cache(context)) /* persisting lines would outlast the filler */
+        if (cudaError_t error = cudaCtxResetPersistingL2Cache())
+            return check(context, error, "resetting the cache's persisting lines");
     const harness_status status = bandwidth_read(context, self.filler, self.filler_bytes);
     if (status != HARNESS_OK || cache != HARNESS_DIRTY)
         return status;

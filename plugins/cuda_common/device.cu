@@ -117,15 +117,19 @@ static harness_status device_open(harness_context *context)
     return HARNESS_OK;
 }
 
+/* For every stream, so that the host's clock misses no work, and none runs on into another sample.
+ */
 static harness_status device_sync(harness_context *context)
 {
-    return check(context, cudaStreamSynchronize(stream(context)), "waiting for the GPU");
+    return check(context, cudaDeviceSynchronize(), "waiting for the GPU");
 }
 
 static harness_status device_renew(harness_context *context, uint64_t seed)
 {
     State &self = state(context);
     if (harness_status status = device_sync(context))
+        return status;
+    if (harness_status status = bandwidth_end_persistence(context))
         return status;
     /* The old one is destroyed last, or the new one would take its place. */
     Queue spare;

@@ -58,6 +58,7 @@ harness_status bandwidth_copy(harness_context *context, void *to, const void *fr
 harness_status bandwidth_read(harness_context *context, const void *from, uint64_t bytes);
 harness_status bandwidth_evict(harness_context *context, const harness_task *task,
                                harness_cache cache);
+harness_status bandwidth_end_persistence(harness_context *context);
 
 /* facts.cu */
 void facts_report(harness_context *context, harness_fact_fn *emit, void *sink);

@@ -102,7 +102,7 @@ expect_equal "$(cells spread6/results.csv ci_high_us)" 10
 # Each round renews the backend, also where the arrays are too large to move.
 expect_exit 0 figures.ini --only rates --set primitive=reduce --set size=2^25 --set samples=7 \
   --strict --out renewed
-expect_equal "$(grep 'renewed with' renewed/backends.log | sort -u | wc -l)" 7
+expect_equal "$(grep 'renewed with [1-9]' renewed/backends.log | sort -u | wc -l)" 7
 
 # However many samples they take, two processes on the host are not told apart by under 3%.
 expect_exit 0 figures.ini --only no_baseline --set backends=cpu_openmp,example --set samples=3000 \

@@ -17,7 +17,7 @@ expect_exit 0 large.ini --out large
 expect_equal "$(cells large/results.csv status | xargs)" "skipped skipped skipped ok ok ok"
 cells large/results.csv detail >details.txt
 expect_text details.txt "needs 128 TiB of host memory"
-expect_text details.txt "need 162 MiB of device memory, and 96 MiB is free"
+expect_text details.txt "need 178 MiB of device memory, and 96 MiB is free"
 cells large/results.csv flags | grep sequential && fail "nothing had to wait"
 expect_exit 1 large.ini --strict
 

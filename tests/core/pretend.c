@@ -1,11 +1,13 @@
 /* A pretend device, whose timer counts set costs and not time, so that tests know every figure.
  * It offers the i32 sum as a reduce and as a scan, and device 0 has 96 MiB of memory. */
-#include <harness/backend.h>
+#include "base/clock.h"
 
+#include <harness/backend.h>
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 enum { STEADY, JITTERY, WAITS, HOT };
@@ -120,6 +122,10 @@ static harness_status timer_start(harness_context *context)
 static harness_status timer_stop(harness_context *context, double *elapsed_us)
 {
     (void)context;
+    /* The harness holds a timer against its own clock, over batches of a few milliseconds. */
+    const int64_t end_ns = clock_now_ns() + (int64_t)(1e3 * MIN(counted_us, 5000));
+    while (clock_now_ns() < end_ns)
+        continue;
     *elapsed_us = counted_us;
     return HARNESS_OK;
 }

@@ -111,8 +111,9 @@ typedef struct harness_task {
     uint64_t n; /* elements, or pairs for affine; may be 0, or past 2^32 */
 
     /* Addresses within memory from `allocate`, aligned to one element and no more. `out` holds n
-     * elements for scan and saxpy and one for reduce and fold. Write nothing else, and leave `in`
-     * unchanged. Both are NULL in `supports`. Their contents may change between any two calls. */
+     * elements for scan and saxpy and one for reduce and fold. Read and write nothing else, and
+     * leave `in` unchanged. Both are NULL in `supports`. Their contents may change between any two
+     * calls. */
     const void *in;
     void *out;
 
@@ -249,7 +250,7 @@ typedef struct harness_backend {
     /* How much `allocate` could still give. Default: the harness finds out by trying. */
     uint64_t (*free_bytes)(harness_context *context);
 
-    /* Returns when all queued work is done. Default: nothing is ever queued. */
+    /* Returns when all work is done, on every queue. Default: nothing is ever queued. */
     harness_status (*sync)(harness_context *context);
 
     /* What `timing = call` measures for reduce and fold: calls `run` once, and returns when the
@@ -259,8 +260,9 @@ typedef struct harness_backend {
                                   harness_primitive_fn *run, void *result);
 
     /* The device's timer: give both, or none for the host's clock. Between them come at most 64
-     * calls of a primitive that has run before, or one `read` or `copy`, and nothing else.
-     * `timer_stop` waits for that work and gives the time that it took on the device. */
+     * calls of a primitive that has run before, or one `read` or `copy`, and nothing else; but
+     * where the harness drops the time, one call may come between up to 128 copies. `timer_stop`
+     * waits for all of that work, on every queue, and gives the time that it took on the device. */
     harness_status (*timer_start)(harness_context *context);
     harness_status (*timer_stop)(harness_context *context, double *elapsed_us);
 
@@ -279,9 +281,9 @@ typedef struct harness_backend {
     /* 1 if heat or power is holding the device's clock down now. Asked after each round. */
     int32_t (*throttled)(harness_context *context);
 
-    /* Before each round, while no task is prepared: moves or remakes what a rerun would find
-     * elsewhere, such as queues, timers and scratch memory, so that the rounds show its effect on
-     * the times. `seed` is random. */
+    /* Before each round of each variant, while no task is prepared: moves or remakes what a rerun
+     * would find elsewhere, such as queues, timers and scratch memory, so that the rounds show its
+     * effect on the times. `seed` is random. */
     harness_status (*renew)(harness_context *context, uint64_t seed);
 
     /* The harness_feature bits of the tasks that this backend understands. `supports` may still
