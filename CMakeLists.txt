@@ -5,6 +5,7 @@ project(harness VERSION 0.1.0 LANGUAGES C
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Settings)
 include(Libraries)
+include(Cuda)
 include(Plugins)
 include(CTest)
 

@@ -1,4 +1,3 @@
-include(Cuda)
 
 add_subdirectory(cpu_openmp)
 add_subdirectory(cpu_vendor)
