@@ -5,8 +5,7 @@
 
 static bool starts_with(struct span text, const char *mark)
 {
-    return (size_t)(text.end - text.begin) >= strlen(mark) &&
-           memcmp(text.begin, mark, strlen(mark)) == 0;
+    return span_take(&text, mark);
 }
 
 bool encoding_check(struct span *text, struct error *error)

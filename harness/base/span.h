@@ -24,6 +24,20 @@ static inline struct label excerpt_of(const char *text)
     return span_excerpt(span_of(text));
 }
 
+static inline size_t span_length(struct span text)
+{
+    return (size_t)(text.end - text.begin);
+}
+
+/* Steps over `prefix`, if the text starts with it. */
+static inline bool span_take(struct span *text, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    const bool found = span_length(*text) >= length && memcmp(text->begin, prefix, length) == 0;
+    text->begin += found ? length : 0;
+    return found;
+}
+
 static inline bool is_digit(char character)
 {
     return character >= '0' && character <= '9';
@@ -34,6 +48,11 @@ static inline const char *skip_digits(const char *at, const char *end)
     while (at < end && is_digit(*at))
         at++;
     return at;
+}
+
+static inline bool span_is_digits(struct span text)
+{
+    return text.begin < text.end && skip_digits(text.begin, text.end) == text.end;
 }
 
 /* Steps over the LF, CRLF or CR that `at` points to, if it is short of `end`. */

@@ -5,15 +5,6 @@
 /* The largest u64 with its separators. Anything longer is a list. */
 enum { LONGEST_GROUPED = sizeof "18,446,744,073,709,551,615" - 1 };
 
-static struct span without_sign(struct span text)
-{
-    if (text.end - text.begin > 3 && memcmp(text.begin, "\xe2\x88\x92", 3) == 0)
-        text.begin += 3;
-    else if (text.begin < text.end && (*text.begin == '-' || *text.begin == '+'))
-        text.begin++;
-    return text;
-}
-
 /* The end of a whole number in groups, or NULL. India puts `middle` = 2 digits in inner groups. */
 static const char *skip_groups(struct span text, char separator, int middle)
 {
