@@ -5,7 +5,14 @@
 set -euo pipefail
 
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# A pipeline or a $(...) would hide the status of `cells`, so it leaves a file when it fails.
+finish_test() {
+  local status=$?
+  [[ ! -e $scratch/.cells_failed ]] || status=1
+  rm -rf "$scratch"
+  exit $status
+}
+trap finish_test EXIT
 cd "$scratch"
 
 fail() {
@@ -34,14 +41,22 @@ expect_text() {
   grep -qF -- "$2" "$1" || fail "no \"$2\" in $1:"$'\n'"$(head -n 40 "$1")"
 }
 
+# expect_no_text FILE TEXT [GREP_OPTION]... The file must exist.
+expect_no_text() {
+  local status=0
+  grep -F "${@:3}" -- "$2" "$1" >&2 || status=$?
+  ((status == 1)) || fail "$1 cannot be read, or has \"$2\""
+}
+
 # expect_equal GOT WANTED
 expect_equal() {
   [[ $1 == "$2" ]] || fail "got \"$1\", wanted \"$2\""
 }
 
 # cells FILE COLUMN [OTHER=VALUE]... prints a CSV column, from the rows that have those values.
+# A missing file or column, or a malformed file, fails the test.
 cells() {
-  "$BINARY_DIR/tests/csv_cells" "$@"
+  "$BINARY_DIR/tests/csv_cells" "$@" || (($? != 2)) || ! touch "$scratch/.cells_failed"
 }
 
 # need_device BACKEND skips the test unless the backend can run here.

@@ -29,10 +29,6 @@ made_up() {
   }' >"$1/results.csv"
 }
 
-expect_no_text() {
-  ! grep -qF -- "$2" "$1" || fail "\"$2\" is in $1:"$'\n'"$(grep -F -- "$2" "$1" | cut -c -200)"
-}
-
 # without_gnuplot STATUS ARGUMENT... is expect_exit for a program that can find no other.
 without_gnuplot() {
   local program=$HARNESS

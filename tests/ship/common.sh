@@ -33,7 +33,7 @@ run_step() {
 expect_working_scaffold() {
   new_backend "$1"
   run_step 1
-  ! grep -i warning step.txt || fail "the project does not build cleanly"
+  expect_no_text step.txt warning -i
   run_step 2 --quick
   run_step 3 "--set size=1000 --set samples=5 --out beside-$2"
   expect_all_ok "beside-$2" "$2"

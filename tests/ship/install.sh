@@ -15,8 +15,10 @@ mv first "$prefix"
 HARNESS=$prefix/bin/harness
 
 expect_equal "$(find "$prefix" -type l)" ""
-! grep -rIlF -e "$SOURCE_DIR/" -e "$BINARY_DIR/" -e "$PWD/first" "$prefix"/{include,lib} ||
-  fail "those files name a place that may be gone"
+for folder in "$SOURCE_DIR/" "$BINARY_DIR/" "$PWD/first"; do # which may be gone later
+  expect_no_text "$prefix/include" "$folder" -rIl
+  expect_no_text "$prefix/lib" "$folder" -rIl
+done
 for file in share/man/man1/harness.1 share/doc/harness/{LICENSE,docs/backends.md} \
   share/harness/{scaffold/cuda/backend.cu,cuda_common/include/harness/cuda.cuh}; do
   [[ -s $prefix/$file ]] || fail "$file was not installed"

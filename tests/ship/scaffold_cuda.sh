@@ -5,7 +5,7 @@ export CUDACXX=$1
 
 new_backend mine --cuda
 run_step 1
-! grep -i warning step.txt || fail "the project does not build cleanly"
+expect_no_text step.txt warning -i
 expect_exit 0 list mine/build/libmine.so
 expect_text stdout.txt "primitives: reduce saxpy"
 expect_text stdout.txt "mine.device"

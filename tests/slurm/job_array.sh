@@ -52,6 +52,6 @@ submit "${study[@]}" || fail "$(cat stderr.txt)"
 await_jobs
 expect_equal "$(rows)" "$(seq 16)"
 cmp finished.csv "$out/shard-1/results.csv" || fail "a finished shard was run again"
-! grep -i "missing" "$out/report/summary.md" || fail "the report still misses a shard"
+expect_no_text "$out/report/summary.md" missing -i
 expect_text "$out/report/report.html" example
 expect_equal "$(cells "$out/shard-2/environment.csv" value key=host.threads)" "$(nproc)"
