@@ -6,13 +6,13 @@
 enum { SERIAL, OMP, PSTL, OPENBLAS, VARIANT_COUNT };
 
 static const harness_variant variants[VARIANT_COUNT + 1] = {
-    [SERIAL] = {"serial", "the obvious loop"},
+    [SERIAL] = {"serial", "a plain loop on one thread"},
     [OMP] = {"omp", "plain OpenMP: parallel for simd, with reduction or inscan"},
     [PSTL] = {"pstl", "the parallel STL on oneTBB"},
     [OPENBLAS] = {"openblas", "OpenBLAS's saxpy and daxpy"},
 };
 
-/* A variant that was not built has only the reason. */
+/* For a variant that was not built, `absence` says why. */
 static const struct {
     const rival *built;
     const char *absence;
@@ -62,7 +62,11 @@ static harness_status run(harness_context *context, const harness_task *task)
 {
     (void)context;
     rival_kernel *kernel = task->plan;
-    kernel(task);
+    const uint64_t lines = rival_line_count(task);
+    if (lines > 1 && rivals[task->variant].built->run_lines)
+        rivals[task->variant].built->run_lines(task, kernel);
+    else
+        kernel(task, (line_range){0, lines});
     return HARNESS_OK;
 }
 
@@ -98,6 +102,7 @@ const harness_backend *harness_backend_v1(void)
         .facts = facts,
         .prepare = prepare,
         .finish = finish,
+        .features = HARNESS_FEATURE_U8,
     };
     return &backend;
 }

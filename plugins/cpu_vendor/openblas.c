@@ -14,7 +14,7 @@ static struct {
     void (*set_threads)(int threads);
     int (*get_threads)(void);
     char *(*get_config)(void);
-    int (*end_threads)(void); /* a build without threads lacks it; the next call restarts them */
+    int (*end_threads)(void); /* NULL in a build without threads; the next call restarts them */
     int usual_threads;
 } blas;
 
@@ -55,8 +55,9 @@ static harness_status supports(harness_context *context, const harness_task *tas
     return load() ? HARNESS_OK : harness_fail(context, HARNESS_UNAVAILABLE, "%s", dlerror());
 }
 
-static void axpy(const harness_task *task)
+static void axpy(const harness_task *task, line_range lines)
 {
+    (void)lines;
     for (uint64_t at = 0; at < task->n; at += LONGEST_CALL) {
         int n = task->n - at < LONGEST_CALL ? (int)(task->n - at) : LONGEST_CALL;
         if (task->type == HARNESS_F32)
@@ -81,4 +82,4 @@ static void facts(harness_fact_fn *emit, void *sink)
         emit(sink, "library.openblas", blas.get_config());
 }
 
-const rival rival_openblas = {supports, start, stop, facts};
+const rival rival_openblas = {.supports = supports, .start = start, .stop = stop, .facts = facts};

@@ -16,6 +16,10 @@ std::optional<tbb::global_control> thread_limit;
 
 harness_status supports(harness_context *context, const harness_task *task)
 {
+    if (rival_uses(task, ~HARNESS_FEATURE_U8))
+        return harness_fail(context, HARNESS_UNSUPPORTED,
+                            "pstl is built only for flat arrays, without reverse, split pairs, "
+                            "widening or 16-bit affine");
     if (task->has_nan && (task->op == HARNESS_MIN || task->op == HARNESS_MAX))
         return harness_fail(context, HARNESS_UNSUPPORTED,
                             "the standard library's min and max do not promise to keep a NaN");
@@ -29,7 +33,7 @@ harness_status supports(harness_context *context, const harness_task *task)
 rival_kernel *start(harness_task *task)
 {
     static rival_finder *const finders[HOST_ISA_COUNT] = {HOST_EACH_ISA(pstl_find)};
-    // oneTBB reads no environment variable, so OpenMP's count is how a job's CPU limit reaches it.
+    // oneTBB reads no environment variable, so it is given OpenMP's count.
     const int threads = std::min(rival_choose_threads(task, omp_get_max_threads()),
                                  tbb::info::default_concurrency());
     task->params[HOST_PARAM_THREADS] = threads;
@@ -46,4 +50,4 @@ void facts(harness_fact_fn *emit, void *sink)
 } // namespace
 
 // Idle workers go to sleep by themselves within a fraction of a millisecond.
-const rival rival_pstl = {supports, start, nullptr, facts};
+const rival rival_pstl = {supports, start, nullptr, facts, nullptr};

@@ -1,7 +1,6 @@
 // The parallel STL's algorithms, compiled once per instruction set. Every call is given a function
-// of this file's own: that keeps the linker from merging one instruction set's copy with another's.
-#include "elements.h"
-#include "rivals.h"
+// object that is local to this file, so that the linker cannot merge the copies.
+#include "elements.hpp"
 
 #include <algorithm>
 #include <execution>
@@ -15,22 +14,16 @@ namespace
 
 constexpr const auto &policy = std::execution::par_unseq;
 
-// A 16-bit float that converts itself.
-template <harness_type Type, bool Vectorised>
+// A 16-bit float that converts to and from float implicitly.
+template <class Stored, bool Vectorised>
 struct Half {
-    uint16_t bits;
-    Half(float value)
-        : bits(Type == HARNESS_F16 ? f16_of_float(value, Vectorised) : bf16_of_float(value))
-    {
-    }
-    operator float() const
-    {
-        return Type == HARNESS_F16 ? f16_to_float(bits, Vectorised) : bf16_to_float(bits);
-    }
+    Stored bits;
+    Half(float value) : bits(convert<Stored, Vectorised>(value)) {}
+    operator float() const { return convert<float, Vectorised>(bits); }
 };
 
-template <harness_type Type, class Stored, bool Vectorised>
-using Element = std::conditional_t<sizeof(Stored) == 2, Half<Type, Vectorised>, Stored>;
+template <class Stored, bool Vectorised>
+using Element = std::conditional_t<sizeof(Stored) == 2, Half<Stored, Vectorised>, Stored>;
 
 template <class T>
 struct ConvertTo {
@@ -46,7 +39,7 @@ struct Extreme {
     T operator()(T s, T x) const { return (Greater ? x > s : x < s) ? x : s; }
 };
 
-// s -> a * s + b. Once it starts from a constant, it is the constant b.
+// The map s -> a * s + b. A scan starts from a map with a = 0, so each prefix's b is the state.
 template <class T>
 struct AffineMap {
     T a, b;
@@ -61,7 +54,7 @@ struct Compose {
     }
 };
 
-// An output of which only the element at `remaining == 0` is kept.
+// An output iterator that stores the last element and discards the others.
 template <class T>
 struct LastOutput {
     using iterator_category = std::random_access_iterator_tag;
@@ -82,14 +75,6 @@ struct LastOutput {
     LastOutput operator[](difference_type steps) const { return *this + steps; }
     LastOutput &operator++() { return *this = *this + 1; }
 };
-
-template <class T>
-T value_as(const harness_value &value)
-{
-    T first;
-    memcpy(&first, &value, sizeof first);
-    return first;
-}
 
 template <class In, class Out, class T, class Op>
 void scan_from(const harness_task *task, T init, Op op)
@@ -113,7 +98,7 @@ struct Boxed {
 };
 
 template <class E, class T, class Op>
-void scan(const harness_task *task)
+void scan(const harness_task *task, line_range)
 {
     T init = value_as<T>(task->init);
     if constexpr (std::is_integral_v<T> || std::is_same_v<Op, std::plus<E>>) {
@@ -125,7 +110,7 @@ void scan(const harness_task *task)
 }
 
 template <class E, class T, class Op>
-void reduce(const harness_task *task)
+void reduce(const harness_task *task, line_range)
 {
     const auto *in = static_cast<const E *>(task->in);
     *static_cast<E *>(task->out) = std::transform_reduce(
@@ -133,14 +118,14 @@ void reduce(const harness_task *task)
 }
 
 template <class T>
-void affine_scan(const harness_task *task)
+void affine_scan(const harness_task *task, line_range)
 {
     scan_from<AffineMap<T>, T>(task, AffineMap<T>{0, value_as<T>(task->init)}, Compose());
 }
 
 // std::reduce may reorder, so an ordered fold is a scan that keeps only its last output.
 template <class T>
-void affine_fold(const harness_task *task)
+void affine_fold(const harness_task *task, line_range)
 {
     const auto *in = static_cast<const AffineMap<T> *>(task->in);
     LastOutput<T> out{static_cast<T *>(task->out), static_cast<std::ptrdiff_t>(task->n) - 1};
@@ -151,7 +136,7 @@ void affine_fold(const harness_task *task)
 }
 
 template <class E, class T>
-void saxpy(const harness_task *task)
+void saxpy(const harness_task *task, line_range)
 {
     const auto *x = static_cast<const E *>(task->in);
     auto *y = static_cast<E *>(task->out);
@@ -160,43 +145,37 @@ void saxpy(const harness_task *task)
                    [alpha](const E &left, const E &right) { return alpha * left + right; });
 }
 
-template <harness_type Type, class Stored, class T, class Op>
-rival_kernel *find_for_operator(const harness_task *task)
+template <class Stored, class T, class Op>
+rival_kernel *find_for_primitive(const harness_task *task)
 {
     if (task->primitive == HARNESS_SCAN)
-        return scan<Element<Type, Stored, false>, T, Op>;
-    return reduce<Element<Type, Stored, true>, T, Op>;
+        return scan<Element<Stored, false>, T, Op>;
+    return reduce<Element<Stored, true>, T, Op>;
 }
 
-template <harness_type Type, class Stored, class Sum, class Ordered>
-rival_kernel *find_for_type(const harness_task *task)
+template <class Type>
+rival_kernel *find_for_operator(const harness_task *task)
 {
-    constexpr bool floating = std::is_floating_point_v<Sum>;
-    if constexpr (floating)
+    using Stored = typename Type::Stored;
+    using Sum = typename Type::Sum;
+    using Ordered = typename Type::Ordered;
+    if constexpr (Type::floating)
         if (task->primitive == HARNESS_SAXPY)
-            return saxpy<Element<Type, Stored, true>, Sum>;
+            return saxpy<Element<Stored, true>, Sum>;
     if constexpr (sizeof(Stored) >= 4)
         if (task->op == HARNESS_AFFINE)
             return task->primitive == HARNESS_SCAN ? affine_scan<Sum> : affine_fold<Sum>;
     // The library has a vectorised path of its own for std::plus.
     if (task->op == HARNESS_SUM)
-        return find_for_operator<Type, std::conditional_t<floating, Stored, Sum>, Sum,
-                                 std::plus<Sum>>(task);
+        return find_for_primitive<typename Type::Summand, Sum, std::plus<Sum>>(task);
     if (task->op == HARNESS_MIN)
-        return find_for_operator<Type, Stored, Ordered, Extreme<Ordered, false>>(task);
-    return find_for_operator<Type, Stored, Ordered, Extreme<Ordered, true>>(task);
+        return find_for_primitive<Stored, Ordered, Extreme<Ordered, false>>(task);
+    return find_for_primitive<Stored, Ordered, Extreme<Ordered, true>>(task);
 }
 
 } // namespace
 
 rival_kernel *HOST_ISA_NAME(pstl_find)(const harness_task *task)
 {
-#define FIND_CASE(name, enumerator, element, sum, ordered)                                         \
-    case enumerator:                                                                               \
-        return find_for_type<enumerator, element, sum, ordered>(task);
-    switch (task->type) {
-        ELEMENT_TYPES(FIND_CASE)
-    default:
-        return nullptr;
-    }
+    return find_for_type(task, [=](auto type) { return find_for_operator<decltype(type)>(task); });
 }
