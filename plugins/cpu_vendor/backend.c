@@ -102,7 +102,8 @@ const harness_backend *harness_backend_v1(void)
         .facts = facts,
         .prepare = prepare,
         .finish = finish,
-        .features = HARNESS_FEATURE_U8,
+        .features = RIVAL_LINES | HARNESS_FEATURE_REVERSE | HARNESS_FEATURE_SPLIT |
+                    HARNESS_FEATURE_WIDEN | HARNESS_FEATURE_U8 | HARNESS_FEATURE_HALF_AFFINE,
     };
     return &backend;
 }
