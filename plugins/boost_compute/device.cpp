@@ -1,5 +1,5 @@
 // OpenCL has buffers where the harness has addresses. Each device buffer therefore reserves a range
-// of addresses that nothing is mapped at, and an address leads back to its buffer and offset.
+// of addresses that nothing is mapped at, from which an address's buffer and offset can be found.
 #include "device.hpp"
 
 #include <algorithm>
@@ -32,7 +32,7 @@ bool is_gpu(const compute::device &device)
     return (device.type() & compute::device::gpu) != 0;
 }
 
-Place locate(const harness_context *context, const void *address)
+BufferOffset locate(const harness_context *context, const void *address)
 {
     const char *byte = static_cast<const char *>(address);
     const auto &[start, buffer] = *std::prev(state(context).buffers.upper_bound(byte));
@@ -120,7 +120,7 @@ void release(harness_context *context, harness_memory kind, void *address)
 harness_status upload(harness_context *context, void *device, const void *host, uint64_t bytes)
 {
     return guarded(context, [&] {
-        const Place to = locate(context, device);
+        const BufferOffset to = locate(context, device);
         if (bytes > 0)
             queue_of(context).enqueue_write_buffer(to.buffer, to.offset_bytes, bytes, host);
         queue_of(context).finish();
@@ -130,7 +130,7 @@ harness_status upload(harness_context *context, void *device, const void *host, 
 harness_status download(harness_context *context, void *host, const void *device, uint64_t bytes)
 {
     return guarded(context, [&] {
-        const Place from = locate(context, device);
+        const BufferOffset from = locate(context, device);
         if (bytes > 0)
             queue_of(context).enqueue_read_buffer(from.buffer, from.offset_bytes, bytes, host);
     });
@@ -149,14 +149,14 @@ void write_filler(State &self)
 
 void make_filler(harness_context *context)
 {
-    // The comparison never holds, which the compiler cannot know: the loads stay.
+    // The comparison is never true, but the compiler cannot know that, so it keeps the loads.
     static const char source[] = "kernel void read_filler(global uint4 *filler) {"
                                  "    if (any(filler[get_global_id(0)] == 0)) filler[0] = 0;"
                                  "}";
     State &self = state(context);
     const compute::device device = self.queue.get_device();
-    // Several caches' worth, as lines are not replaced strictly by age. GPU drivers may report
-    // their first-level cache, so there the size does not rest on the report.
+    // Several times the cache, since lines are not replaced strictly by age. A GPU's driver may
+    // report only its first-level cache, so a GPU gets at least 512 MiB.
     constexpr uint64_t mib = 1 << 20;
     const uint64_t wanted =
         std::max(4 * context->device.cache_bytes, (is_gpu(device) ? 512 : 64) * mib);
@@ -188,9 +188,9 @@ compute::command_queue &queue_of(const harness_context *context)
     return state(context).queue;
 }
 
-Place device_window(const harness_context *context, const void *address, size_t bytes)
+BufferOffset device_window(const harness_context *context, const void *address, size_t bytes)
 {
-    Place whole = locate(context, address);
+    BufferOffset whole = locate(context, address);
     if (bytes == 0)
         return {whole.buffer, 0};
     const size_t alignment_bytes =

@@ -1,4 +1,4 @@
-// An OpenCL device behind the harness's memory and cache slots.
+// The harness's memory and cache slots, implemented on an OpenCL device.
 #ifndef BOOST_COMPUTE_PLUGIN_DEVICE_HPP
 #define BOOST_COMPUTE_PLUGIN_DEVICE_HPP
 
@@ -17,8 +17,8 @@ void device_install(harness_backend *table);
 
 compute::command_queue &queue_of(const harness_context *context);
 
-// Where one of the harness's device addresses lies.
-struct Place {
+// The OpenCL form of one of the harness's device addresses.
+struct BufferOffset {
     compute::buffer buffer;
     size_t offset_bytes;
 };
@@ -26,7 +26,7 @@ struct Place {
 // The `bytes` at `address`, in a sub-buffer that starts as close to them as the device allows.
 // Boost.Compute writes an iterator's offset into its kernels' source, so every new offset in one
 // large buffer would mean compiling again.
-Place device_window(const harness_context *context, const void *address, size_t bytes);
+BufferOffset device_window(const harness_context *context, const void *address, size_t bytes);
 
 // Runs `body`, and turns whatever it throws into a status.
 template <class Body>

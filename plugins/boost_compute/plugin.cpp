@@ -34,15 +34,15 @@ T value_as(const harness_value &value)
 }
 
 template <class T>
-compute::buffer_iterator<T> iterator_at(const Place &place)
+compute::buffer_iterator<T> iterator_at(const BufferOffset &where)
 {
-    return compute::make_buffer_iterator<T>(place.buffer, place.offset_bytes / sizeof(T));
+    return compute::make_buffer_iterator<T>(where.buffer, where.offset_bytes / sizeof(T));
 }
 
-// A task's arrays. Iterators do not own their buffers, so the places are kept too.
+// A task's arrays. Iterators do not own their buffers, so this keeps the buffers alive.
 template <class T>
 struct Arrays {
-    Place in, out;
+    BufferOffset in, out;
     size_t n;
 
     Arrays(const harness_context *context, const harness_task *task, size_t outputs)
@@ -154,11 +154,18 @@ template <class T>
 constexpr Typed typed = {typed_call<T>, starts_from_identity<T>};
 
 // In the order of harness_type.
-constexpr Typed types[] = {
-    typed<cl_float>, typed<cl_double>, {}, {}, typed<cl_char>, typed<cl_int>, typed<cl_long>,
-    typed<cl_uint>,  typed<cl_ulong>};
+constexpr Typed types[] = {typed<cl_float>,
+                           typed<cl_double>,
+                           {},
+                           {},
+                           typed<cl_char>,
+                           typed<cl_int>,
+                           typed<cl_long>,
+                           typed<cl_uint>,
+                           typed<cl_ulong>,
+                           typed<cl_uchar>};
 
-// Null if Boost.Compute offers the task.
+// Why Boost.Compute cannot do the task, or null if it can.
 const char *obstacle(const harness_context *context, const harness_task *task)
 {
     if (!types[task->type].call)
@@ -232,6 +239,7 @@ const harness_backend *harness_backend_v1(void)
     table.prepare = opencl::prepare;
     table.finish = opencl::finish;
     table.run_to_host = opencl::run_to_host;
+    table.features = HARNESS_FEATURE_U8;
     opencl::device_install(&table);
     return &table;
 }
