@@ -54,6 +54,22 @@ static int judge_run(const struct folder *folder, const struct run_options *opti
     return EXIT_FINE;
 }
 
+/* Says what was taken from each data file, and records that in the run's folder if there is one. */
+static bool describe_inputs(const struct plan *plan, FILE *stream, struct folder *folder,
+                            struct error *error)
+{
+    struct dictionary lines = {0};
+    for (size_t i = 0; i < plan->section_count; i++)
+        input_describe(plan->sections[i].input, &lines);
+    bool written = true;
+    for (size_t i = 0; written && i < lines.count; i++) {
+        fprintf(stream, "%s\n", lines.words[i]);
+        written = !folder || folder_add_fact(folder, "input_file", lines.words[i], error);
+    }
+    dictionary_free(&lines);
+    return written;
+}
+
 static int run_into(struct folder *folder, const struct plan *plan,
                     const struct run_options *options)
 {
@@ -61,6 +77,7 @@ static int run_into(struct folder *folder, const struct plan *plan,
     struct error error;
     struct pool *pool = pool_create(folder_log_fd(folder), options->wrapper);
     const bool written =
+        describe_inputs(plan, stderr, folder, &error) &&
         run_plan(plan, options->shard, pool, folder, !options->quiet && !options->wrapper, &error);
     const bool wrapper_fine = pool_destroy(pool);
     if (!written || interrupt_signal()) {
@@ -116,7 +133,7 @@ static int load_and_run(struct run_options *options)
     options->plan.catalog = &catalog;
     if (!plan_load(&plan, &options->plan, &error))
         status = command_fail(EXIT_USAGE, "%s", error.message);
-    else if (options->dry_run)
+    else if (options->dry_run && describe_inputs(&plan, stdout, NULL, &error))
         dry_run_print(&plan, options->shard);
     else
         status = run_experiment(&plan, options);

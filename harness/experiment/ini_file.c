@@ -47,7 +47,7 @@ static bool read_text(struct ini_file *file, struct span *text, struct error *er
     if (size > INI_FILE_MAX_BYTES)
         return error_set(error, "it is larger than the limit of 1 MiB for an experiment file");
     *text = (struct span){file->text, file->text + size};
-    return encoding_check(text, error);
+    return encoding_check(text, "", error);
 }
 
 /* A `#` or `;` in the middle of a file's name, as in `run#2.txt`, starts no comment. */

@@ -36,6 +36,8 @@ static const struct key_info keys[KEY_COUNT] = {
     [KEY_OFFSET] = {"offset", "0", .parse = value_range, .most = JOB_MAX_ELEMENTS, .list = true},
     [KEY_INPUT] = {"input", "random", .parse = value_distribution},
     [KEY_INPUT_FILE] = {.name = "input_file"},
+    [KEY_COLUMN] = {.name = "column", .list = true},
+    [KEY_SKIP] = {"skip", NULL, .parse = value_whole, .most = INT64_MAX},
     [KEY_SEED] = {"seed", "1", .parse = value_whole, .most = UINT64_MAX},
     [KEY_SAVE] = {"save", "nothing", WORDS(save_names),
                   .aliases = (const char *const[]){"none", "", ""}, .list = true},
@@ -82,7 +84,8 @@ static bool take_single(const struct key_info *key, struct setting *setting, str
     list->items[list->count++].text = text;
     if (!*text)
         return error_set(error, "the value is missing");
-    if (setting->key == KEY_INPUT_FILE ? !strchr(text, '\n') : !has_comma(text))
+    if (setting->key == KEY_INPUT_FILE || setting->key == KEY_COLUMN ? !strchr(text, '\n')
+                                                                     : !has_comma(text))
         return true;
     if (grouping_is_decimal_comma((struct span){text, text + strspn(text, "+-0123456789,")}))
         return error_set(error,
@@ -96,8 +99,12 @@ static bool take_single(const struct key_info *key, struct setting *setting, str
 
 static bool parse_value(const struct key_info *key, struct setting *setting, struct error *error)
 {
-    if (!(key->list ? list_split(&setting->list, setting->value, error)
-                    : take_single(key, setting, error)) ||
+    /* A column's name may have a comma inside its quotes, or be in brackets. */
+    const char *start = setting->value + strspn(setting->value, " \t\n");
+    const bool is_one_name =
+        setting->key == KEY_COLUMN && (!strpbrk(start, ",\n") || !*list_step(start, start));
+    if (!(key->list && !is_one_name ? list_split(&setting->list, setting->value, error)
+                                    : take_single(key, setting, error)) ||
         (key->list && key->most &&
          !numbers_check_commas(setting->value, (int64_t)key->most, error)))
         return setting_locate(setting, 0, error);

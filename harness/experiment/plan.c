@@ -35,22 +35,35 @@ static bool count_cases(struct plan *plan, const struct experiment *experiment, 
 /* The files that sections have named so far, so that each is read once. */
 struct named_files {
     struct named_file {
-        const struct setting *setting;
+        const struct setting *setting, *column, *skip;
         struct input *input;
     } * items;
     size_t count;
 };
 
-static struct input *file_input(struct named_files *files, const struct setting *setting)
+static struct input *file_input(struct named_files *files, struct setting *const *settings,
+                                struct error *error)
 {
+    const struct setting *setting = settings[KEY_INPUT_FILE], *column = settings[KEY_COLUMN],
+                         *skip = settings[KEY_SKIP];
+    if (column && column->list.count > 2) {
+        error_set(error,
+                  "`column` takes one column, two for pairs, or `all`; use a section for each");
+        setting_locate(column, 0, error);
+        return NULL;
+    }
+    struct text_options options = {.skip = skip ? skip->whole : 0, .has_skip = skip};
+    for (size_t i = 0; column && i < column->list.count; i++)
+        options.columns[i] = column->list.items[i].text;
     const char *name = setting->list.items[0].text;
     for (size_t i = 0; i < files->count; i++)
         if (strcmp(input_text(files->items[i].input), name) == 0 &&
-            files->items[i].setting->folder == setting->folder)
+            files->items[i].setting->folder == setting->folder &&
+            files->items[i].column == column && files->items[i].skip == skip)
             return input_share(files->items[i].input);
     files->items = alloc_grow(files->items, files->count, sizeof *files->items);
-    files->items[files->count] =
-        (struct named_file){setting, input_from_file(name, setting->folder)};
+    files->items[files->count] = (struct named_file){
+        setting, column, skip, input_from_file(name, setting->folder, &options)};
     return files->items[files->count++].input;
 }
 
@@ -74,7 +87,7 @@ static bool describe_section(const struct scope *scope, struct plan_section *sec
     }
     section->input =
         settings[KEY_INPUT_FILE]
-            ? file_input(files, settings[KEY_INPUT_FILE])
+            ? file_input(files, settings, error)
             : input_generated(settings[KEY_INPUT]->list.items[0].text, section->seed, error);
     return section->input;
 }

@@ -63,6 +63,8 @@ static void write_items(struct resolved_file *resolved, const struct setting *se
         }
         if (setting->key == KEY_BACKENDS || setting->key == KEY_BASELINE)
             write_entry(resolved, text, setting->folder);
+        else if (setting->key == KEY_COLUMN)
+            write_quoted(resolved, text);
         else if (setting->key == KEY_INPUT_FILE)
             write_path(resolved, text, setting->folder);
         else

@@ -19,6 +19,8 @@ enum key {
     KEY_OFFSET,
     KEY_INPUT,
     KEY_INPUT_FILE,
+    KEY_COLUMN,
+    KEY_SKIP,
     KEY_SEED,
     KEY_SAVE,
     KEY_SAVE_FORMAT,

@@ -20,34 +20,48 @@
 #include <unistd.h>
 
 /* What is known of the file when it is read as one type, singly or in pairs. */
-struct view {
+struct file_view {
     bool checked;
     uint64_t total, seen; /* values in the file, and how many of them the rest describes */
     uint64_t digest;
     struct overflow_search overflow;
     char *kept; /* those values, if they were parsed from text and memory is plentiful */
+    char *description;
 };
 
 struct data_file {
     char *path;
-    struct stat status; /* at the first reading; st_mode is 0 before it */
-    struct view views[ELEMENT_TYPE_COUNT][2];
+    struct text_options options; /* it owns their text */
+    struct stat status;          /* at the first reading; st_mode is 0 before it */
+    struct file_view views[ELEMENT_TYPE_COUNT][2];
 };
 
-typedef bool reader_fn(struct reading *reading, struct error *error);
+typedef bool reader_fn(struct read_request *request, struct error *error);
 
-struct data_file *file_new(const char *path)
+struct data_file *file_new(const char *path, const struct text_options *options)
 {
     struct data_file *file = alloc_zeroed(1, sizeof *file);
     file->path = alloc_format("%s", path);
+    file->options = *options;
+    for (int i = 0; i < 2 && options->columns[i]; i++)
+        file->options.columns[i] = alloc_format("%s", options->columns[i]);
     return file;
+}
+
+static void view_clear(struct file_view *view)
+{
+    free(view->kept);
+    free(view->description);
+    *view = (struct file_view){.checked = false};
 }
 
 void file_free(struct data_file *file)
 {
     for (int type = 0; type < ELEMENT_TYPE_COUNT; type++)
         for (int pairs = 0; pairs < 2; pairs++)
-            free(file->views[type][pairs].kept);
+            view_clear(&file->views[type][pairs]);
+    free((char *)file->options.columns[0]);
+    free((char *)file->options.columns[1]);
     free(file->path);
     free(file);
 }
@@ -58,13 +72,45 @@ static bool is_unchanged(const struct stat *then, const struct stat *now)
            then->st_mtim.tv_nsec == now->st_mtim.tv_nsec;
 }
 
-/* Mapped pages belong to the kernel's cache, which gives them up when memory is short. */
-static bool map_file(const struct data_file *file, struct span *bytes, struct stat *status,
-                     struct error *error)
+static reader_fn *reader_for(const char *path, struct span bytes)
+{
+    const char *dot = strrchr(path, '.');
+    if (npy_has_magic(bytes) || (dot && strcasecmp(dot, ".npy") == 0))
+        return read_npy;
+    const bool is_raw = (dot && strcasecmp(dot, ".bin") == 0) || read_type_in_name(path) >= 0;
+    return is_raw ? read_raw : read_text;
+}
+
+static void unmap_file(struct span bytes)
+{
+    munmap((void *)bytes.begin, span_length(bytes));
+}
+
+/* Maps the start, and then as much as the reader needs, since a limit on address space counts it
+ * all. The pages belong to the kernel's cache, which gives them up when memory is short. */
+static bool map_needed(int descriptor, struct read_request *request)
+{
+    const size_t head = MIN(request->file_bytes, 1 << 20);
+    char *start = mmap(NULL, head, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (start == MAP_FAILED)
+        return false;
+    request->bytes = (struct span){start, start + head};
+    const bool is_text = reader_for(request->name, request->bytes) == read_text;
+    const size_t size = MAX(head, is_text ? request->file_bytes : read_binary_bytes(request));
+    unmap_file(request->bytes);
+    start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (start == MAP_FAILED)
+        return false;
+    madvise(start, size, MADV_SEQUENTIAL);
+    request->bytes = (struct span){start, start + size};
+    return true;
+}
+
+static bool map_file(const struct data_file *file, struct read_request *request,
+                     struct stat *status, struct error *error)
 {
     const int descriptor = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     const char *fault = NULL;
-    void *start = NULL;
     if (descriptor < 0 || fstat(descriptor, status) != 0)
         fault = strerror(errno);
     else if (!S_ISREG(status->st_mode))
@@ -73,62 +119,43 @@ static bool map_file(const struct data_file *file, struct span *bytes, struct st
         fault = "it has changed since the run began";
     else if (status->st_size == 0)
         fault = "it is empty";
-    else
-        start = mmap(NULL, (size_t)status->st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (start == MAP_FAILED)
+    request->file_bytes = fault ? 0 : (uint64_t)status->st_size;
+    if (!fault && !map_needed(descriptor, request))
         fault = strerror(errno);
     if (descriptor >= 0)
         close(descriptor);
-    if (fault || !start) {
-        error_set(error, "cannot read %s: %s", file->path, fault);
-        return false;
-    }
-    madvise(start, (size_t)status->st_size, MADV_SEQUENTIAL);
-    *bytes = (struct span){start, (char *)start + status->st_size};
-    return true;
+    return !fault || error_set(error, "cannot read %s: %s", file->path, fault);
 }
 
-static void unmap_file(struct span bytes)
-{
-    munmap((void *)bytes.begin, (size_t)(bytes.end - bytes.begin));
-}
-
-static reader_fn *reader_for(const char *path, struct span bytes)
-{
-    const char *dot = strrchr(path, '.');
-    if (npy_has_magic(bytes) || (dot && strcasecmp(dot, ".npy") == 0))
-        return reading_npy;
-    return dot && strcasecmp(dot, ".bin") == 0 ? reading_raw : reading_text;
-}
-
-static struct reading reading_for(const struct data_file *file, const struct job *job)
+static struct read_request request_for(const struct data_file *file, const struct job *job)
 {
     const unsigned per_element = job_values_per_element(job);
-    return (struct reading){
+    return (struct read_request){
         .name = file->path,
+        .options = file->options,
         .type = job->type,
         .pairs = per_element == 2,
         .wanted = job->n == INPUT_WHOLE_FILE ? UINT64_MAX : job->n * per_element,
     };
 }
 
-struct survey {
-    const struct reading *reading;
-    struct view *view;
+struct file_check {
+    const struct read_request *request;
+    struct file_view *view;
     uint64_t room; /* values that `view->kept` can take */
 };
 
-static void survey_values(void *argument, const void *values, uint64_t first, size_t count)
+static void note_values(void *argument, const void *values, uint64_t first, size_t count)
 {
-    const struct survey *survey = argument;
-    struct view *view = survey->view;
-    const harness_type type = survey->reading->type;
+    const struct file_check *check = argument;
+    struct file_view *view = check->view;
+    const harness_type type = check->request->type;
     const size_t bytes = element_types[type].bytes;
     view->seen = first + count;
     view->digest = digest_add(view->digest, values, count * bytes);
-    if (survey->reading->pairs && (type == HARNESS_F32 || type == HARNESS_F64))
+    if (check->request->pairs && (type == HARNESS_F32 || type == HARNESS_F64))
         overflow_add(&view->overflow, type, values, count / 2);
-    if (view->seen > survey->room) {
+    if (view->seen > check->room) {
         free(view->kept);
         view->kept = NULL;
     }
@@ -136,29 +163,46 @@ static void survey_values(void *argument, const void *values, uint64_t first, si
         memcpy(view->kept + first * bytes, values, count * bytes);
 }
 
-static bool survey_file(struct data_file *file, struct reading *reading, struct view *view,
-                        struct error *error)
+static char *describe(const struct read_request *request, uint64_t taken)
 {
-    struct stat status;
-    if (!map_file(file, &reading->bytes, &status, error))
+    char part[48] = "";
+    if (taken < request->total)
+        snprintf(part, sizeof part, "the first %" PRIu64 " of ", taken >> request->pairs);
+    const uint64_t count = request->total >> request->pairs;
+    return alloc_format("%s%" PRIu64 " %s%s%s", part, count, request->pairs ? "pair" : "value",
+                        count == 1 ? "" : "s", request->source);
+}
+
+static bool check_whole_file(struct data_file *file, struct read_request *request,
+                             struct file_view *view, struct error *error)
+{
+    struct stat status = {0};
+    if (!map_file(file, request, &status, error))
         return false;
     file->status = status;
-    free(view->kept);
-    *view = (struct view){.checked = false};
-    reader_fn *const reader = reader_for(file->path, reading->bytes);
-    const size_t bytes = element_types[reading->type].bytes;
-    struct survey survey = {reading, view, 0};
-    if (reader == reading_text) {
-        /* Keeping the values spares each case a parse, but the cases have first call on memory. */
-        survey.room = MIN(reading->wanted, (uint64_t)status.st_size / 2 + 1);
-        survey.room = MIN(survey.room, machine_free_bytes() / 16 / bytes);
-        view->kept = malloc(survey.room * bytes + 1);
+    view_clear(view);
+    reader_fn *const reader = reader_for(file->path, request->bytes);
+    const size_t bytes = element_types[request->type].bytes;
+    struct file_check check = {request, view, 0};
+    if (reader == read_text) {
+        /* Keeping the values saves parsing them for each case, if they take little of the memory.
+         */
+        check.room = MIN(request->wanted, (uint64_t)status.st_size / 2 + 1);
+        check.room = MIN(check.room, machine_free_bytes() / 16 / bytes);
+        view->kept = malloc(check.room * bytes + 1);
     }
-    reading->deliver = survey_values;
-    reading->argument = &survey;
-    view->checked = reader(reading, error);
-    view->total = reading->total;
-    unmap_file(reading->bytes);
+    request->deliver = note_values;
+    request->argument = &check;
+    const struct text_options *options = &file->options;
+    if (reader != read_text &&
+        (options->skip || (options->columns[0] && !text_options_want_all(options))))
+        error_set(error, "%s: `column` and `skip` are for text files, and this one is binary",
+                  file->path);
+    else
+        view->checked = reader(request, error);
+    view->total = request->total;
+    view->description = describe(request, view->seen);
+    unmap_file(request->bytes);
     char *fitted = view->kept ? realloc(view->kept, view->seen * bytes + 1) : NULL;
     view->kept = fitted ? fitted : view->kept;
     return view->checked;
@@ -166,10 +210,10 @@ static bool survey_file(struct data_file *file, struct reading *reading, struct 
 
 bool file_check(struct data_file *file, struct job *job, struct error *error)
 {
-    struct reading reading = reading_for(file, job);
-    struct view *view = &file->views[job->type][reading.pairs];
-    if ((!view->checked || view->seen < MIN(reading.wanted, view->total)) &&
-        !survey_file(file, &reading, view, error))
+    struct read_request request = request_for(file, job);
+    struct file_view *view = &file->views[job->type][request.pairs];
+    if ((!view->checked || view->seen < MIN(request.wanted, view->total)) &&
+        !check_whole_file(file, &request, view, error))
         return false;
     const uint64_t elements = view->total / job_values_per_element(job);
     if (job->n == INPUT_WHOLE_FILE)
@@ -177,7 +221,7 @@ bool file_check(struct data_file *file, struct job *job, struct error *error)
     if (job->n > elements)
         return error_set(error,
                          "%s is too short: it holds %" PRIu64 " %s, and `size` asks for %" PRIu64,
-                         file->path, elements, reading.pairs ? "pairs" : "values", job->n);
+                         file->path, elements, request.pairs ? "pairs" : "values", job->n);
     return overflow_check(&view->overflow, job, error) || error_prefix(error, "%s: ", file->path);
 }
 
@@ -190,14 +234,23 @@ uint64_t file_digest(const struct data_file *file)
     return digest;
 }
 
-struct target {
+void file_describe(const struct data_file *file, const char *name, struct dictionary *lines)
+{
+    for (int type = 0; type < ELEMENT_TYPE_COUNT; type++)
+        for (int pairs = 0; pairs < 2; pairs++)
+            if (file->views[type][pairs].checked)
+                dictionary_take(lines,
+                                alloc_format("%s: %s", name, file->views[type][pairs].description));
+}
+
+struct fill_target {
     const struct job *job;
     char *values;
 };
 
-static void place_values(void *argument, const void *values, uint64_t first, size_t count)
+static void copy_values(void *argument, const void *values, uint64_t first, size_t count)
 {
-    const struct target *target = argument;
+    const struct fill_target *target = argument;
     const size_t bytes = element_types[target->job->type].bytes;
     if (target->job->primitive != HARNESS_SAXPY) {
         memcpy(target->values + first * bytes, values, count * bytes);
@@ -213,24 +266,24 @@ static void place_values(void *argument, const void *values, uint64_t first, siz
 bool file_fill(const struct data_file *file, const struct job *job, void *values,
                struct error *error)
 {
-    struct reading reading = reading_for(file, job);
-    const struct view *view = &file->views[job->type][reading.pairs];
-    struct target target = {job, values};
-    if (reading.wanted == 0)
+    struct read_request request = request_for(file, job);
+    const struct file_view *view = &file->views[job->type][request.pairs];
+    struct fill_target target = {job, values};
+    if (request.wanted == 0)
         return true;
-    if (!view->checked || view->seen < reading.wanted)
+    if (!view->checked || view->seen < request.wanted)
         return error_set(error, "%s was not checked for this case", file->path);
     if (view->kept) {
-        place_values(&target, view->kept, 0, reading.wanted);
+        copy_values(&target, view->kept, 0, request.wanted);
         return true;
     }
-    struct stat status;
-    if (!map_file(file, &reading.bytes, &status, error))
+    struct stat status = {0};
+    if (!map_file(file, &request, &status, error))
         return false;
-    reading.trusted = true;
-    reading.deliver = place_values;
-    reading.argument = &target;
-    const bool filled = reader_for(file->path, reading.bytes)(&reading, error);
-    unmap_file(reading.bytes);
+    request.trusted = true;
+    request.deliver = copy_values;
+    request.argument = &target;
+    const bool filled = reader_for(file->path, request.bytes)(&request, error);
+    unmap_file(request.bytes);
     return filled;
 }

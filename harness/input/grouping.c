@@ -45,3 +45,10 @@ bool grouping_is_decimal_comma(struct span text)
         return at == text.end && at != comma + 1;
     return skip_digits(without_sign((struct span){at + 1, text.end}).begin, text.end) == text.end;
 }
+
+bool grouping_is_one_number(struct span text, const char *separators)
+{
+    while (*separators && !grouping_is_thousands(text, *separators))
+        separators++;
+    return *separators || grouping_is_decimal_comma(text);
+}

@@ -10,4 +10,7 @@ bool grouping_is_thousands(struct span text, char separator);
 /* "1,5", "-0,25e3" or "1.234,5". */
 bool grouping_is_decimal_comma(struct span text);
 
+/* Either of those, with any of these thousands separators. */
+bool grouping_is_one_number(struct span text, const char *separators);
+
 #endif

@@ -33,7 +33,8 @@ struct input *input_generated(const char *text, uint64_t seed, struct error *err
     return input;
 }
 
-struct input *input_from_file(const char *name, const char *folder)
+struct input *input_from_file(const char *name, const char *folder,
+                              const struct text_options *options)
 {
     const char *home = strncmp(name, "~/", 2) == 0 ? getenv("HOME") : NULL;
     const bool stands_alone = *name == '/' || strcmp(folder, ".") == 0;
@@ -41,7 +42,7 @@ struct input *input_from_file(const char *name, const char *folder)
                  : stands_alone ? alloc_format("%s", name)
                                 : alloc_format("%s/%s", folder, name);
     struct input *input = input_new(name);
-    input->file = file_new(path);
+    input->file = file_new(path, options);
     free(path);
     return input;
 }
@@ -88,6 +89,12 @@ bool input_check(struct input *input, struct job *job, struct error *error)
 uint64_t input_digest(const struct input *input)
 {
     return input->file ? file_digest(input->file) : 0;
+}
+
+void input_describe(const struct input *input, struct dictionary *lines)
+{
+    if (input->file)
+        file_describe(input->file, input->text, lines);
 }
 
 bool input_fill(const struct input *input, const struct job *job, void *values, struct error *error)

@@ -2,7 +2,9 @@
 #ifndef HARNESS_INPUT_INPUT_H
 #define HARNESS_INPUT_INPUT_H
 
+#include "base/dictionary.h"
 #include "base/error.h"
+#include "input/reading.h"
 #include "model/job.h"
 
 /* Where the values come from: a distribution and a seed, or a file. */
@@ -11,7 +13,8 @@ struct input;
 /* From the text of an `input` key, such as "uniform(0, 1)". NULL on failure. */
 struct input *input_generated(const char *text, uint64_t seed, struct error *error);
 /* `name` is as the user wrote it, and may be relative to `folder`. Nothing is read yet. */
-struct input *input_from_file(const char *name, const char *folder);
+struct input *input_from_file(const char *name, const char *folder,
+                              const struct text_options *options);
 /* The same input, with one more owner. Each owner calls input_free. */
 struct input *input_share(struct input *input);
 void input_free(struct input *input);
@@ -34,6 +37,10 @@ bool input_check(struct input *input, struct job *job, struct error *error);
 
 /* Changes with the values that input_check has seen in a file. */
 uint64_t input_digest(const struct input *input);
+
+/* Adds a line for each way in which input_check has read a file, such as
+ * `levels.csv: 365 values from column "Level", lines 2 to 366`. */
+void input_describe(const struct input *input, struct dictionary *lines);
 
 /* Writes job_input_bytes(job) bytes, laid out as job.h says. */
 bool input_fill(const struct input *input, const struct job *job, void *values,

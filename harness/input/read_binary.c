@@ -60,38 +60,38 @@ static bool narrow(char *block, uint64_t first, size_t count, struct error *erro
     return true;
 }
 
-static bool deliver_array(const struct reading *reading, const struct array *array,
+static bool deliver_array(const struct read_request *request, const struct array *array,
                           struct error *error)
 {
-    if (reading->pairs && reading->total % 2)
+    if (request->pairs && request->total % 2)
         return error_set(error, "it holds %" PRIu64 " values, an odd number, but pairs are needed",
-                         reading->total);
+                         request->total);
     const unsigned bytes = element_types[array->type].bytes;
-    const uint64_t end = MIN(reading->wanted, reading->total);
+    const uint64_t end = MIN(request->wanted, request->total);
     for (uint64_t first = 0; first < end; first += READING_BLOCK) {
         harness_value block[READING_BLOCK];
         const size_t count = MIN(READING_BLOCK, end - first);
         if (array->columns > 1)
-            gather_rows(array, reading->total, first, count, (char *)block);
+            gather_rows(array, request->total, first, count, (char *)block);
         else
             memcpy(block, array->data + first * bytes, count * bytes);
         if (array->big_endian)
             swap_bytes(block, count, bytes);
-        if (array->type != reading->type && !narrow((char *)block, first, count, error))
+        if (array->type != request->type && !narrow((char *)block, first, count, error))
             return false;
-        reading->deliver(reading->argument, block, first, count);
+        request->deliver(request->argument, block, first, count);
     }
     return true;
 }
 
-static bool check_type(const struct reading *reading, const char *descr, struct error *error)
+static bool check_type(const struct read_request *request, const char *descr, struct error *error)
 {
     const int type = npy_type(descr);
-    const char *wanted = element_types[reading->type].name;
+    const char *wanted = element_types[request->type].name;
     if (type < 0)
         return error_set(error, "it holds NumPy's `%s`, but `type` is %s; convert it with astype()",
                          descr, wanted);
-    if (type == (int)reading->type || (type == HARNESS_F32 && reading->type == HARNESS_BF16))
+    if (type == (int)request->type || (type == HARNESS_F32 && request->type == HARNESS_BF16))
         return true;
     const char *held = element_types[type].name;
     return error_set(error,
@@ -100,10 +100,10 @@ static bool check_type(const struct reading *reading, const char *descr, struct 
                      held, descr, wanted, held);
 }
 
-static bool check_shape(const struct reading *reading, const struct npy_header *header,
+static bool check_shape(const struct read_request *request, const struct npy_header *header,
                         struct error *error)
 {
-    if (reading->pairs && header->rank > 1 && header->last_dimension != 2)
+    if (request->pairs && header->rank > 1 && header->last_dimension != 2)
         return error_set(error,
                          "its shape is %s, but pairs need (n, 2); numpy.column_stack makes "
                          "that from two arrays",
@@ -113,8 +113,7 @@ static bool check_shape(const struct reading *reading, const struct npy_header *
                          "its shape is %s in Fortran order; save it through "
                          "numpy.ascontiguousarray",
                          header->shape.text);
-    const uint64_t size =
-        (uint64_t)(reading->bytes.end - reading->bytes.begin) - header->data_offset;
+    const uint64_t size = request->file_bytes - header->data_offset;
     const unsigned bytes = element_types[npy_type(header->descr.text)].bytes;
     if (size / bytes < header->count)
         return error_set(
@@ -127,20 +126,20 @@ static bool check_shape(const struct reading *reading, const struct npy_header *
                      size - header->count * bytes, header->count);
 }
 
-static bool read_npy(struct reading *reading, struct error *error)
+static bool deliver_npy(struct read_request *request, struct error *error)
 {
     struct npy_header header;
-    if (!npy_parse_header(reading->bytes, &header, error) ||
-        !check_type(reading, header.descr.text, error) || !check_shape(reading, &header, error))
+    if (!npy_parse_header(request->bytes, &header, error) ||
+        !check_type(request, header.descr.text, error) || !check_shape(request, &header, error))
         return false;
-    reading->total = header.count;
+    request->total = header.count;
     const struct array array = {
-        .data = reading->bytes.begin + header.data_offset,
+        .data = request->bytes.begin + header.data_offset,
         .type = (harness_type)npy_type(header.descr.text),
         .big_endian = header.descr.text[0] == '>',
         .columns = header.fortran_order && header.rank == 2 ? header.last_dimension : 1,
     };
-    return deliver_array(reading, &array, error);
+    return deliver_array(request, &array, error);
 }
 
 static bool looks_like_text(struct span bytes)
@@ -156,28 +155,50 @@ static bool looks_like_text(struct span bytes)
     return size >= 8 && has_digit && has_gap;
 }
 
-static bool read_raw(struct reading *reading, struct error *error)
+int read_type_in_name(const char *name)
 {
-    const struct element_type *info = &element_types[reading->type];
-    const uint64_t size = (uint64_t)(reading->bytes.end - reading->bytes.begin);
-    if (looks_like_text(reading->bytes))
-        return error_set(error, "it holds text, but .bin means raw values; rename it to .txt");
+    const char *dot = strrchr(name, '.');
+    return dot ? text_find(dot + 1, &element_types->name, ELEMENT_TYPE_COUNT, sizeof *element_types)
+               : -1;
+}
+
+static bool deliver_raw(struct read_request *request, struct error *error)
+{
+    const struct element_type *info = &element_types[request->type];
+    const uint64_t size = request->file_bytes;
+    const int named = read_type_in_name(request->name);
+    if (named >= 0 && named != (int)request->type)
+        return error_set(error,
+                         "its name says that it holds %s values, but `type` is %s; set `type = %s`",
+                         element_types[named].name, info->name, element_types[named].name);
+    if (looks_like_text(request->bytes))
+        return error_set(error, "it holds text, but its name says raw values; rename it to .txt");
     if (size % info->bytes)
         return error_set(error,
                          "its %" PRIu64 " bytes are not a whole number of %s values, which "
                          "take %u each",
                          size, info->name, info->bytes);
-    reading->total = size / info->bytes;
-    return deliver_array(reading, &(struct array){reading->bytes.begin, reading->type, false, 1},
+    request->total = size / info->bytes;
+    return deliver_array(request, &(struct array){request->bytes.begin, request->type, false, 1},
                          error);
 }
 
-bool reading_npy(struct reading *reading, struct error *error)
+uint64_t read_binary_bytes(const struct read_request *request)
 {
-    return read_npy(reading, error) || error_prefix(error, "%s: ", reading->name);
+    struct npy_header header = {.data_offset = 0};
+    const bool is_npy = npy_parse_header(request->bytes, &header, &(struct error){""});
+    const unsigned bytes = element_types[element_types[request->type].accumulator].bytes;
+    if ((is_npy && header.fortran_order) || request->wanted >= request->file_bytes)
+        return request->file_bytes;
+    return MIN(request->file_bytes, header.data_offset + request->wanted * bytes);
 }
 
-bool reading_raw(struct reading *reading, struct error *error)
+bool read_npy(struct read_request *request, struct error *error)
 {
-    return read_raw(reading, error) || error_prefix(error, "%s: ", reading->name);
+    return deliver_npy(request, error) || error_prefix(error, "%s: ", request->name);
+}
+
+bool read_raw(struct read_request *request, struct error *error)
+{
+    return deliver_raw(request, error) || error_prefix(error, "%s: ", request->name);
 }

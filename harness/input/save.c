@@ -4,6 +4,7 @@
 #include "input/reading.h"
 
 #include <errno.h>
+#include <math.h>
 #include <sys/param.h>
 
 const char *const save_format_names[SAVE_FORMAT_COUNT] = {[SAVE_NPY] = "npy", [SAVE_TXT] = "txt"};
@@ -21,16 +22,34 @@ static uint64_t index_of(const struct table *table, uint64_t position)
     return table->by_column ? position % 2 * table->rows + position / 2 : position;
 }
 
+static double value_at(const struct table *table, uint64_t position)
+{
+    const harness_value value = element_load(table->type, table->values, index_of(table, position));
+    return element_is_float(table->type) ? element_to_real(table->type, value)
+                                         : (double)element_to_integer(table->type, value);
+}
+
+/* True if the first line would be refused as a count or as pandas' header, which a sign prevents.
+ */
+static bool needs_sign(const struct table *table)
+{
+    const double first = value_at(table, 0),
+                 last = value_at(table, table->rows * table->columns - 1);
+    const double product = first * (table->columns > 1 ? value_at(table, 1) : 1);
+    if (table->rows < 2 || signbit(first))
+        return false;
+    return product == (double)((table->rows - 1) * table->columns) ||
+           (first == 0 && (table->columns > 1 || !(last == trunc(last) && fabs(last) < 0x1p53)));
+}
+
 static void write_text(FILE *stream, const struct table *table)
 {
     for (uint64_t i = 0; i < table->rows * table->columns && !ferror(stream); i++) {
         const harness_value value = element_load(table->type, table->values, index_of(table, i));
         const struct label label = element_format(table->type, value);
+        if (i == 0 && needs_sign(table))
+            fputc('+', stream);
         fputs(label.text, stream);
-        /* Bare, this would look like a count of the values that follow it. */
-        if (i == 0 && element_is_float(table->type) && table->rows > 3 &&
-            element_to_real(table->type, value) == (double)(table->rows - 1))
-            fputs(".0", stream);
         fputc((i + 1) % table->columns ? ' ' : '\n', stream);
     }
 }

@@ -1,7 +1,7 @@
 add_library(experiment_fixtures STATIC catalog.c scratch.c)
 target_link_libraries(experiment_fixtures PUBLIC harness_experiment)
 
-foreach(name syntax plan generate text_input binary_input)
+foreach(name syntax plan generate text_input text_tables binary_input)
   harness_add_unit_test(${name} experiment_fixtures)
 endforeach()
 

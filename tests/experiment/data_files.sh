@@ -12,8 +12,10 @@ samples    = 5
 input_file = data.csv
 [sum]
 primitive = reduce
+column    = all
 [first]
 primitive = reduce
+column    = all
 size      = 3
 [affine]
 primitive = fold
@@ -27,10 +29,27 @@ INI
 expect_exit 0 'my study/own.ini' --out own
 expect_equal "$(cells own/results.csv result | xargs)" '17.5 6 14.5 16'
 expect_equal "$(xargs <"own/$(cells own/results.csv output_file experiment=saxpy)")" '5 2 16'
+expect_text stderr.txt 'data.csv: 3 pairs from columns "a" and "b", lines 3 to 6'
+expect_text own/environment.csv 'data.csv: 6 values from all columns of numbers, lines 3 to 6'
 
 expect_exit 0 'my study/own.ini' --only first --set size=4 --out changed
 expect_exit 0 changed/experiment.ini --out repeated
 expect_equal "$(cells repeated/results.csv result)" 2
+
+# `column` and `skip` choose the values, and are kept with the run.
+printf '7 rows\n\nday;"flow, m/s";depth\n20230501;0,5;3\n20230502;7,25;4\n' >river.csv
+printf '[river]\nbackends = cpu_openmp\nsamples = 1\nprimitive = reduce\ninput_file = river.csv\n' >river.ini
+expect_exit 2 river.ini --set skip=2
+expect_text stderr.txt '1 "day", 2 "flow, m/s", 3 "depth"'
+expect_exit 2 river.ini --set 'column=1, 2, 3'
+expect_text stderr.txt 'two for pairs'
+expect_exit 0 river.ini --set skip=2 --set column=depth --set size=1 --dry-run
+expect_text stdout.txt 'river.csv: the first 1 of 2 values from column "depth", line 4'
+expect_exit 0 river.ini --set skip=2 --set 'column="flow, m/s"' --out river
+expect_exit 0 river/experiment.ini --out river_again
+expect_equal "$(cells river_again/results.csv result)" 7.75
+expect_exit 2 river.ini --set skip=2 --set column=depth --out river --resume
+expect_text stderr.txt changed
 
 cat >made.ini <<'INI'
 [made]

@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* `column` and `skip` for the functions below. */
+static struct text_options text_options;
+
 static inline struct job singles_of(harness_type type)
 {
     return (struct job){.primitive = HARNESS_FOLD, .type = type, .n = INPUT_WHOLE_FILE};
@@ -26,7 +29,7 @@ static inline struct job pairs_of(harness_type type)
 static inline void expect_values(const char *name, struct job job, const void *expected,
                                  size_t bytes)
 {
-    struct input *input = input_from_file(name, scratch_folder());
+    struct input *input = input_from_file(name, scratch_folder(), &text_options);
     struct error error;
     if (!input_check(input, &job, &error))
         fail_msg("%s", error.message);
@@ -41,7 +44,7 @@ static inline void expect_values(const char *name, struct job job, const void *e
 static inline void expect_fault(const char *name, struct job job, const char *place,
                                 const char *cause)
 {
-    struct input *input = input_from_file(name, scratch_folder());
+    struct input *input = input_from_file(name, scratch_folder(), &text_options);
     struct error error;
     const bool passed = input_check(input, &job, &error);
     input_free(input);

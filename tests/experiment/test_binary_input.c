@@ -63,6 +63,16 @@ static void mismatches_are_named(void **state)
     expect_fault("d.bin", singles_of(HARNESS_I32), "d.bin: ", "23 bytes");
     scratch_write("d.bin", "1.5\n2.5\n", 8);
     expect_fault("d.bin", singles_of(HARNESS_F32), "d.bin: ", "holds text");
+    scratch_write("d.i32", six, sizeof six);
+    expect_values("d.i32", singles_of(HARNESS_I32), six, sizeof six);
+    expect_fault("d.i32", singles_of(HARNESS_F32), "d.i32: ", "set `type = i32`");
+    text_options.columns[0] = "2";
+    expect_fault("d.i32", singles_of(HARNESS_I32), "d.i32: ", "for text files");
+    text_options.columns[0] = NULL;
+    scratch_write("d.dat", (float[]){1.5F, 2.25F}, 8);
+    expect_fault("d.dat", singles_of(HARNESS_F32), "binary data", ".bin");
+    scratch_write("d.dat", (float[]){0.123F, 0.26F, 0.01F}, 12); /* with no zero byte */
+    expect_fault("d.dat", singles_of(HARNESS_F32), "binary data", ".bin");
     expect_fault(".", singles_of(HARNESS_F32), "cannot read", "directory");
 }
 
@@ -79,7 +89,7 @@ static void a_file_that_changes_during_the_run_is_noticed(void **state)
 {
     (void)state;
     scratch_write("d.bin", six, sizeof six);
-    struct input *input = input_from_file("d.bin", scratch_folder());
+    struct input *input = input_from_file("d.bin", scratch_folder(), &text_options);
     struct job job = singles_of(HARNESS_I32);
     struct error error;
     assert_true(input_check(input, &job, &error));
@@ -127,6 +137,9 @@ static void saved_values_are_never_taken_for_a_count_or_an_index(void **state)
     (void)state;
     expect_round_trip((struct job){.n = 4}, (float[]){3, 0.5F, 1.5F, 2.5F});
     expect_round_trip((struct job){.type = HARNESS_I32, .n = 4}, (int32_t[]){3, 1, 2, 3});
+    expect_round_trip((struct job){.n = 3}, (float[]){0, 0.5F, 1.5F});
+    expect_round_trip((struct job){HARNESS_SAXPY, .n = 3}, (float[]){2, 7, 9, 2, 5, 6});
+    expect_round_trip((struct job){HARNESS_SAXPY, .n = 3}, (float[]){0, 0.5F, 1.5F, 1, 5, 6});
     expect_round_trip((struct job){HARNESS_SAXPY, .n = 3}, (float[]){1, 2, 3, 100, 200, 300});
 }
 

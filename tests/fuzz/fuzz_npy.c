@@ -3,7 +3,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    fuzz_reader(reading_npy, data, size);
-    fuzz_reader(reading_raw, data, size);
+    fuzz_reader(read_npy, data, size);
+    fuzz_reader(read_raw, data, size);
     return 0;
 }

@@ -3,6 +3,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    fuzz_reader(reading_text, data, size);
+    fuzz_reader(read_text, data, size);
     return 0;
 }
