@@ -1,6 +1,6 @@
 /* The cpu_openmp plugin's table. */
 #include "ceilings.h"
-#include "team.h"
+#include "parallel.h"
 
 static const harness_variant variants[] = {
     {"tuned", "SIMD kernels that read memory once; floating results repeat bit for bit"},
@@ -20,10 +20,10 @@ const harness_backend *harness_backend_v1(void)
         .size = sizeof backend,
         .name = "cpu_openmp",
         .help = "tuned CPU kernels: SIMD and OpenMP",
-        .reduce = team_fold,
-        .scan = team_scan,
-        .fold = team_fold,
-        .saxpy = team_saxpy,
+        .reduce = parallel_fold,
+        .scan = parallel_scan,
+        .fold = parallel_fold,
+        .saxpy = parallel_saxpy,
         .supports = host_check_isa,
         .variants = variants,
         .params = params,

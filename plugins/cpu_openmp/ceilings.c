@@ -8,12 +8,12 @@
 enum { PIECE_BYTES = 4 << 20 };
 
 /* Copies or, if `to` is NULL, only reads. */
-static void move(char *to, const char *from, size_t bytes, bool is_far)
+static void move(char *to, const char *from, size_t bytes, bool uncached)
 {
     const kernel_set *kernels = plan_kernels(host_widest_isa());
     if (!to)
-        kernels->types[HARNESS_I8]->operators[HARNESS_SUM].summarise(from, bytes, is_far);
-    else if (is_far)
+        kernels->types[HARNESS_I8]->operators[HARNESS_SUM].summarise(from, bytes, uncached);
+    else if (uncached)
         kernels->stream_copy(to, from, bytes);
     else
         memcpy(to, from, bytes);
@@ -23,16 +23,17 @@ harness_status ceilings_copy(harness_context *context, void *to, const void *fro
 {
     (void)context;
     size_t threads = plan_threads_for(bytes);
-    bool is_far = plan_exceeds_cache(to ? 2 * bytes : bytes);
+    bool uncached = plan_exceeds_cache(to ? 2 * bytes : bytes);
     if (threads == 1) {
-        move(to, from, bytes, is_far);
+        move(to, from, bytes, uncached);
         return HARNESS_OK;
     }
     size_t piece = MIN(howmany(bytes, threads), PIECE_BYTES);
     host_start_team((int)threads);
 #pragma omp parallel for schedule(dynamic) num_threads(threads)
     for (size_t at = 0; at < bytes; at += piece)
-        move(to ? (char *)to + at : NULL, (const char *)from + at, MIN(piece, bytes - at), is_far);
+        move(to ? (char *)to + at : NULL, (const char *)from + at, MIN(piece, bytes - at),
+             uncached);
     return HARNESS_OK;
 }
 

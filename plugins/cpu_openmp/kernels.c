@@ -12,11 +12,11 @@ static void stream_copy(void *to, const void *from, size_t bytes)
 {
     char *target = to;
     const char *source = from;
-    size_t at = -(uintptr_t)to % LINE_BYTES;
+    size_t at = -(uintptr_t)to % CACHE_LINE_BYTES;
     at = at < bytes ? at : bytes;
     memcpy(target, source, at);
     for (; at + VECTOR_BYTES <= bytes; at += VECTOR_BYTES) {
-        fetch_ahead_of_light_work(source + at, VECTOR_BYTES);
+        prefetch_ahead_of_light_work(source + at, VECTOR_BYTES);
         bits line;
         memcpy(&line, source + at, sizeof line);
         bits_stream(target + at, &line, sizeof line);

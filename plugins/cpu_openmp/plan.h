@@ -1,28 +1,28 @@
-/* How a task is cut up: the kernels, the threads and the tiles. */
+/* How a task is run: which kernels, how many threads, and what tiles. */
 #ifndef CPU_PLAN_H
 #define CPU_PLAN_H
 
-#include "crew.h"
+#include "thread_pool.h"
 
 /* A run of tiles that any thread may claim from the front. */
-typedef struct plan_share {
-    alignas(CREW_LINE_BYTES) _Atomic ptrdiff_t left; /* none if 0 or less */
-} plan_share;
+typedef struct tile_queue {
+    alignas(SHARED_LINE_BYTES) _Atomic ptrdiff_t left; /* none if 0 or less */
+} tile_queue;
 
 typedef struct task_plan {
     const kernel_type *type;
     const kernel_operator *op;
-    thread_crew *crew; /* NULL for one thread */
+    thread_pool *pool; /* NULL for one thread */
     size_t threads;
-    bool is_long;         /* the arrays are too large for the cores' own caches */
-    bool is_far;          /* they are too large for any cache */
-    bool shares_tiles;    /* outside a scan, threads take tiles from those that lag */
-    size_t operand_bytes; /* input per element of `n` */
-    size_t tile_length;   /* in elements of `n`; the last tile may be shorter */
-    size_t tile_count;    /* one per thread, except in a scan or if `shares_tiles` */
-    /* With a crew only. */
-    plan_share *shares;       /* one per thread */
-    crew_mailbox mailboxes[]; /* one per tile */
+    bool exceeds_core_caches; /* the arrays are too large for the cores' own caches */
+    bool uncached;            /* they are too large for any cache */
+    bool steals_tiles;        /* outside a scan, idle threads take tiles from slower ones */
+    size_t operand_bytes;     /* input per element of `n` */
+    size_t tile_length;       /* in elements of `n`; the last tile may be shorter */
+    size_t tile_count;        /* one per thread, except in a scan or if `steals_tiles` */
+    /* With a pool only. */
+    tile_queue *queues;   /* one per thread */
+    summary_slot slots[]; /* one per tile */
 } task_plan;
 
 const kernel_set *plan_kernels(host_isa isa);

@@ -16,7 +16,7 @@ typedef struct step {
     scalar a, b;
 } step;
 
-enum { LINE_STEPS = LINE_BYTES / sizeof(step) };
+enum { STEPS_PER_CACHE_LINE = CACHE_LINE_BYTES / sizeof(step) };
 
 INLINE step step_at(const element *in, size_t index)
 {
@@ -33,15 +33,15 @@ INLINE step step_join(step first, step then)
     return (step){then.a * first.a, step_apply(then, first.b)};
 }
 
-INLINE operands scalar_summarise(const element *in, size_t n, bool is_far)
+INLINE operands scalar_summarise(const element *in, size_t n, bool uncached)
 {
     step all = {1, 0};
     size_t at = 0;
-    for (; at + LINE_STEPS <= n; at += LINE_STEPS) {
-        if (is_far)
-            fetch_ahead(in + 2 * at, LINE_BYTES);
+    for (; at + STEPS_PER_CACHE_LINE <= n; at += STEPS_PER_CACHE_LINE) {
+        if (uncached)
+            prefetch_ahead(in + 2 * at, CACHE_LINE_BYTES);
         UNROLL
-        for (size_t i = 0; i < LINE_STEPS; i += 2)
+        for (size_t i = 0; i < STEPS_PER_CACHE_LINE; i += 2)
             all = step_join(all, step_join(step_at(in, at + i), step_at(in, at + i + 1)));
     }
     for (; at < n; at++)
@@ -57,13 +57,13 @@ INLINE void scalar_scan(scalar state, kernel_scan_job job)
     if (!job.inclusive && job.n > 0)
         *out++ = (element)state, job.n--;
     size_t at = 0;
-    for (; at + LINE_STEPS <= job.n; at += LINE_STEPS) {
+    for (; at + STEPS_PER_CACHE_LINE <= job.n; at += STEPS_PER_CACHE_LINE) {
         if (job.upcoming)
-            fetch_for_later((const element *)job.upcoming + 2 * at, LINE_BYTES);
+            prefetch_to_l2((const element *)job.upcoming + 2 * at, CACHE_LINE_BYTES);
         UNROLL
-        for (size_t i = 0; i < LINE_STEPS; i += 2) {
+        for (size_t i = 0; i < STEPS_PER_CACHE_LINE; i += 2) {
             step first = step_at(in, at + i), both = step_join(first, step_at(in, at + i + 1));
-            /* Or the compiler would turn this back into the plain loop. */
+            /* Keeps the compiler from turning this back into the plain loop. */
             __asm__("" : "+r"(both.a), "+r"(both.b));
             scalar before = state;
             out[at + i + 1] = (element)(state = step_apply(both, before));

@@ -1,4 +1,4 @@
-/* Min and max. The instructions lose a NaN, so a kernel watches for one beside its work. */
+/* Min and max. The x86 instructions can drop a NaN, so kernels check for one separately. */
 #ifndef CPU_SIMD_EXTREME_H
 #define CPU_SIMD_EXTREME_H
 
@@ -18,52 +18,52 @@ INLINE vector vector_extreme(bool greater, vector earlier, vector later)
     vector extreme =
         (vector)(greater ? X86(HOST_JOIN(max, X86_SUFFIX))((bits)earlier, (bits)later)
                          : X86(HOST_JOIN(min, X86_SUFFIX))((bits)earlier, (bits)later));
-    /* Or GCC would carry each accumulator round its loop twice, once in each type. */
-    return vector_held(extreme);
+    /* Otherwise GCC keeps two copies of each accumulator, one in each vector type. */
+    return vector_in_register(extreme);
 #else
     packed left = narrow(earlier), right = narrow(later);
     return vector_select(greater ? left > right : left < right, earlier, later);
 #endif
 }
 
-/* A nan_watch is the set of lanes that have held only numbers so far. */
+/* A nan_check is the set of lanes that have held only numbers so far. */
 #if FLOATING && VECTOR_BYTES == 64
 
-typedef __typeof__(X86(HOST_JOIN(fpclass, HOST_JOIN(X86_SUFFIX, mask)))((vector){0}, 0)) nan_watch;
-#define NO_NAN_SEEN ((nan_watch)-1)
+typedef __typeof__(X86(HOST_JOIN(fpclass, HOST_JOIN(X86_SUFFIX, mask)))((vector){0}, 0)) nan_check;
+#define NO_NAN_SEEN ((nan_check)-1)
 
-INLINE nan_watch watch_two(nan_watch watch, vector first, vector second)
+INLINE nan_check nan_check_two(nan_check nans, vector first, vector second)
 {
-    return X86(HOST_JOIN(mask_cmp, HOST_JOIN(X86_SUFFIX, mask)))(watch, first, second, _CMP_ORD_Q);
+    return X86(HOST_JOIN(mask_cmp, HOST_JOIN(X86_SUFFIX, mask)))(nans, first, second, _CMP_ORD_Q);
 }
 
-INLINE bool watch_saw_nan(nan_watch watch)
+INLINE bool nan_check_failed(nan_check nans)
 {
-    return watch != NO_NAN_SEEN;
+    return nans != NO_NAN_SEEN;
 }
 
 #else
 
-typedef lanes nan_watch;
+typedef lanes nan_check;
 #define NO_NAN_SEEN (~(lanes){0})
 
-INLINE nan_watch watch_two(nan_watch watch, vector first, vector second)
+INLINE nan_check nan_check_two(nan_check nans, vector first, vector second)
 {
 #if FLOATING && VECTOR_BYTES == 32
-    return watch & (lanes)X86(HOST_JOIN(cmp, X86_SUFFIX))(first, second, _CMP_ORD_Q);
+    return nans & (lanes)X86(HOST_JOIN(cmp, X86_SUFFIX))(first, second, _CMP_ORD_Q);
 #elif FLOATING && defined(X86)
-    return watch & (lanes)X86(HOST_JOIN(cmpord, X86_SUFFIX))(first, second);
+    return nans & (lanes)X86(HOST_JOIN(cmpord, X86_SUFFIX))(first, second);
 #else
-    return watch & ~vector_is_nan(first) & ~vector_is_nan(second);
+    return nans & ~vector_is_nan(first) & ~vector_is_nan(second);
 #endif
 }
 
-INLINE bool watch_saw_nan(nan_watch watch)
+INLINE bool nan_check_failed(nan_check nans)
 {
     long long all = -1;
     UNROLL
     for (size_t i = 0; i < VECTOR_BYTES / sizeof all; i++)
-        all &= ((bits)watch)[i];
+        all &= ((bits)nans)[i];
     return all != -1;
 }
 

@@ -5,18 +5,19 @@
 #include "scan.h"
 
 #define DEFINE_OPERATOR(name, op)                                                                  \
-    static kernel_summary name##_summarise(const void *in, size_t n, bool is_far)                  \
+    static kernel_summary name##_summarise(const void *in, size_t n, bool uncached)                \
     {                                                                                              \
-        return summary_store(op, summarise(op, in, n, is_far));                                    \
+        return summary_store(op, fold(op, summaries_of(identity(op)), in, n, uncached));           \
     }                                                                                              \
     static kernel_summary name##_join(kernel_summary earlier, kernel_summary later)                \
     {                                                                                              \
-        return summary_store(op, join(op, summary_load(earlier), summary_load(later)));            \
+        return summary_store(op, join(op, summary_load(op, earlier), summary_load(op, later)));    \
     }                                                                                              \
-    static void name##_fold(kernel_summary start, const void *in, size_t n, bool is_far,           \
+    static void name##_fold(kernel_summary start, const void *in, size_t n, bool uncached,         \
                             void *out)                                                             \
     {                                                                                              \
-        *(element *)out = narrow(fold(op, summary_load(start), in, n, is_far).value)[0];           \
+        *(element *)out =                                                                          \
+            narrow(fold(op, summary_load(op, start), in, n, uncached).folded.value)[0];            \
     }                                                                                              \
     static void name##_scan(kernel_summary start, const kernel_scan_job *job)                      \
     {                                                                                              \
@@ -32,9 +33,9 @@ DEFINE_OPERATOR(affine, HARNESS_AFFINE)
 #endif
 
 #if FLOATING
-static void typed_saxpy(harness_value alpha, const void *x, void *y, size_t n, bool is_far)
+static void typed_saxpy(harness_value alpha, const void *x, void *y, size_t n, bool uncached)
 {
-    saxpy(vector_of_value(alpha), x, y, n, is_far);
+    saxpy(vector_of_value(alpha), x, y, n, uncached);
 }
 #endif
 

@@ -1,4 +1,4 @@
-/* The few operations on a register of bytes that each instruction set spells in its own way. */
+/* Operations on a register of bytes that need different intrinsics on each instruction set. */
 #ifndef CPU_SIMD_ISA_H
 #define CPU_SIMD_ISA_H
 
@@ -31,9 +31,9 @@
 #define INLINE __attribute__((always_inline, unused)) static inline
 #define UNROLL _Pragma("GCC unroll 64")
 
-enum { LINE_BYTES = 64 };
+enum { CACHE_LINE_BYTES = 64 };
 
-/* An AVX2 register is two blocks, and moving bytes from one to the other is slow. */
+/* An AVX2 register is two 128-bit blocks, and moving bytes from one to the other is slow. */
 #if VECTOR_BYTES == 32
 #define BLOCK_BYTES 16
 #else
@@ -115,31 +115,31 @@ INLINE void bits_stream(void *to, const void *source, size_t bytes)
     memcpy(to, source, bytes);
 }
 
-/* Asks for bytes that will be needed later, or never, to be brought into the second-level cache. */
-INLINE void fetch_for_later(const void *from, size_t bytes)
+/* Prefetches into the second-level cache. The address need not be valid. */
+INLINE void prefetch_to_l2(const void *from, size_t bytes)
 {
     UNROLL
-    for (size_t at = 0; at < bytes; at += LINE_BYTES)
+    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)from + at, 0, 2);
 }
 
-/* For a loop that is about to read `bytes` here, in an array that no cache holds. */
-INLINE void fetch_ahead(const void *from, size_t bytes)
+/* Prefetches for a loop that is about to read `bytes` here, in an array that no cache holds. */
+INLINE void prefetch_ahead(const void *from, size_t bytes)
 {
     UNROLL
-    for (size_t at = 0; at < bytes; at += LINE_BYTES)
+    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
         __builtin_prefetch((const char *)from + KERNEL_AHEAD_BYTES + at);
 }
 
-/* The same, for a loop that does little but move the bytes. The cores that stop at AVX2 run far
- * enough ahead of such a loop by themselves, and asking slows them. */
-INLINE void fetch_ahead_of_light_work(const void *from, size_t bytes)
+/* The same, for a loop that does little but move the bytes. On cores whose widest set is AVX2, the
+ * hardware prefetcher keeps up with such a loop, and software prefetches slow it. */
+INLINE void prefetch_ahead_of_light_work(const void *from, size_t bytes)
 {
     if (VECTOR_BYTES != 32)
-        fetch_ahead(from, bytes);
+        prefetch_ahead(from, bytes);
 }
 
-/* Streamed writes are not ordered with others until this. */
+/* Non-temporal stores are not ordered with other stores until this fence. */
 INLINE void bits_finish_streaming(void)
 {
 #ifdef __x86_64__

@@ -5,7 +5,7 @@
 #include "extreme.h"
 
 /* One operand per lane. For affine it is the map s -> scale * s + value. The other operators do not
- * combine `scale`, so the compiler drops it. */
+ * use `scale`, so the compiler drops it. */
 typedef struct operands {
     vector value, scale;
 } operands;
@@ -33,17 +33,17 @@ INLINE operands combine(harness_op op, operands earlier, operands later)
     return earlier;
 }
 
-/* As vector_load_dealt(), for affine. */
-INLINE operands operands_load_dealt(const element *from, size_t part, size_t parts)
+/* As vector_load_by_block(), for affine. */
+INLINE operands operands_load_by_block(const element *from, size_t part, size_t parts)
 {
-    vector low = vector_load_dealt(from, 2 * part, 2 * parts);
-    vector high = vector_load_dealt(from, 2 * part + 1, 2 * parts);
+    vector low = vector_load_by_block(from, 2 * part, 2 * parts);
+    vector high = vector_load_by_block(from, 2 * part + 1, 2 * parts);
     return (operands){vector_alternate(low, high, 1), vector_alternate(low, high, 0)};
 }
 
 INLINE operands operands_load(harness_op op, const element *from)
 {
-    return op == HARNESS_AFFINE ? operands_load_dealt(from, 0, 1)
+    return op == HARNESS_AFFINE ? operands_load_by_block(from, 0, 1)
                                 : (operands){.value = vector_load(from)};
 }
 
@@ -72,29 +72,31 @@ INLINE operands operands_shift_in(operands previous, operands current, size_t di
 }
 
 /* A sliding window over a sequence of vectors. The first level folds FIRST_SPAN neighbours, and
- * each later one doubles that. Shifts within one level share their move between blocks. */
+ * each later one doubles that. On AVX2 the first level spans 4, because its shifts can share one
+ * move between blocks. */
 #define FIRST_SPAN (BLOCK_LANES == 4 && LANES == 8 ? (size_t)4 : 2)
 #define WINDOW_LEVELS (1 + (size_t)__builtin_ctz(LANES / FIRST_SPAN))
-typedef struct window {
-    operands levels[6]; /* the last vector, as each level found it */
-} window;
+typedef struct scan_window {
+    operands levels[6]; /* the previous vector at the input of each level */
+} scan_window;
 
-INLINE void window_start(harness_op op, window *slider)
+INLINE void window_start(harness_op op, scan_window *history)
 {
     UNROLL
     for (size_t level = 0; level < WINDOW_LEVELS; level++)
-        slider->levels[level] = identity(op);
+        history->levels[level] = identity(op);
 }
 
 /* Gives each lane of `count` consecutive vectors the fold of the LANES operands that end `lag`
  * lanes, 0 or 1, before it. Combined with the prefixes of the vector before, lane by lane, these
  * are the next prefixes: nothing has to be broadcast. Going level by level keeps the core's queue
  * free of instructions that wait for each other. */
-INLINE void window_slide(harness_op op, window *slider, operands *next, size_t count, size_t lag)
+INLINE void window_slide(harness_op op, scan_window *history, operands *next, size_t count,
+                         size_t lag)
 {
     UNROLL
     for (size_t i = 0; i < count; i++) {
-        operands before = slider->levels[0], current = slider->levels[0] = next[i];
+        operands before = history->levels[0], current = history->levels[0] = next[i];
         next[i] = operands_shift_in(before, current, lag);
         UNROLL
         for (size_t back = 1; back < FIRST_SPAN; back++)
@@ -105,29 +107,29 @@ INLINE void window_slide(harness_op op, window *slider, operands *next, size_t c
         UNROLL
         for (size_t i = 0; i < count; i++) {
             operands before =
-                operands_shift_in(slider->levels[level], next[i], FIRST_SPAN << (level - 1));
-            slider->levels[level] = next[i];
+                operands_shift_in(history->levels[level], next[i], FIRST_SPAN << (level - 1));
+            history->levels[level] = next[i];
             next[i] = combine(op, before, next[i]);
         }
     }
 }
 
 /* Whether `combine` may lose a NaN. */
-INLINE bool needs_watch(harness_op op)
+INLINE bool needs_nan_check(harness_op op)
 {
     return FLOATING && (op == HARNESS_MIN || op == HARNESS_MAX);
 }
 
-/* Shows `count` vectors to the watch. They get one of their own first, which waits for no other. */
-INLINE void watch_all(harness_op op, nan_watch *watch, const operands *next, size_t count)
+/* Checks `count` vectors for NaN. A separate mask for them keeps the dependency chain short. */
+INLINE void nan_check_all(harness_op op, nan_check *nans, const operands *next, size_t count)
 {
-    if (!needs_watch(op))
+    if (!needs_nan_check(op))
         return;
-    nan_watch these = NO_NAN_SEEN;
+    nan_check these = NO_NAN_SEEN;
     UNROLL
     for (size_t i = 0; i < count; i += 2)
-        these = watch_two(these, next[i].value, next[i + 1 < count ? i + 1 : i].value);
-    *watch &= these;
+        these = nan_check_two(these, next[i].value, next[i + 1 < count ? i + 1 : i].value);
+    *nans &= these;
 }
 
 /* Floating sums are kept as `total + recent`, so that small terms never meet a large sum. */
@@ -137,7 +139,7 @@ INLINE bool is_compensated(harness_op op)
 }
 
 /* In the chosen lanes, moves as much of `recent` into `total` as that can hold (Kahan). */
-INLINE void settle(vector *total, vector *recent, lanes chosen)
+INLINE void compensate(vector *total, vector *recent, lanes chosen)
 {
     vector sum = *total + *recent;
     vector lost = *recent - (sum - *total);
@@ -146,30 +148,50 @@ INLINE void settle(vector *total, vector *recent, lanes chosen)
     *recent = vector_select(chosen, (vector)((lanes)lost & is_finite), *recent);
 }
 
-/* In registers, a kernel_summary is lane 0 of these. */
-INLINE operands summary_load(kernel_summary summary)
+/* A kernel_summary in each lane. */
+typedef struct summaries {
+    operands folded;
+    vector error; /* floating sums: what rounding has left out of `folded.value` */
+} summaries;
+
+INLINE summaries summaries_of(operands folded)
 {
-    return (operands){vector_of_value(summary.value), vector_of_value(summary.extra)};
+    return (summaries){folded, vector_of(0)};
 }
 
-INLINE kernel_summary summary_store(harness_op op, operands folded)
+INLINE summaries summary_load(harness_op op, kernel_summary summary)
 {
-    bool has_extra = op == HARNESS_AFFINE || is_compensated(op);
-    return (kernel_summary){vector_first(folded.value),
-                            vector_first(has_extra ? folded.scale : vector_of(0))};
+    summaries loaded = summaries_of(identity(op));
+    loaded.folded.value = vector_of_value(summary.value);
+    if (op == HARNESS_AFFINE)
+        loaded.folded.scale = vector_of_value(summary.scale);
+    if (is_compensated(op))
+        loaded.error = vector_of_value(summary.error);
+    return loaded;
 }
 
-/* Combines two summaries, and loses nothing. */
-INLINE operands join(harness_op op, operands earlier, operands later)
+/* The summary in lane 0. */
+INLINE kernel_summary summary_store(harness_op op, summaries all)
+{
+    kernel_summary summary = {.value = vector_first(all.folded.value), .error.u64 = 0};
+    if (op == HARNESS_AFFINE)
+        summary.scale = vector_first(all.folded.scale);
+    if (is_compensated(op))
+        summary.error = vector_first(all.error);
+    return summary;
+}
+
+/* Combines two summaries. Unlike `combine`, it keeps the rounding error and any NaN in lane 0. */
+INLINE summaries join(harness_op op, summaries earlier, summaries later)
 {
     if (is_compensated(op)) {
-        earlier.scale += later.scale + later.value;
-        settle(&earlier.value, &earlier.scale, ~(lanes){0});
+        earlier.error += later.error + later.folded.value;
+        compensate(&earlier.folded.value, &earlier.error, ~(lanes){0});
         return earlier;
     }
-    if (needs_watch(op) && vector_is_nan(earlier.value)[0])
+    if (needs_nan_check(op) && vector_is_nan(earlier.folded.value)[0])
         return earlier;
-    return combine(op, earlier, later);
+    return summaries_of(combine(op, earlier.folded, later.folded));
 }
 
 #endif

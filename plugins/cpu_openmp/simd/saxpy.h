@@ -20,12 +20,12 @@ INLINE void saxpy_part(vector alpha, const element *x, element *y, size_t count)
 
 /* Takes `vectors` at a time, up to `end`. */
 INLINE void saxpy_steps(vector alpha, const element *x, element *y, const element *end,
-                        size_t vectors, bool is_far)
+                        size_t vectors, bool uncached)
 {
     for (; y != end; x += vectors * LANES, y += vectors * LANES) {
-        if (is_far) {
-            vectors_fetch_ahead(x, vectors);
-            vectors_fetch_ahead(y, vectors);
+        if (uncached) {
+            vectors_prefetch_ahead(x, vectors);
+            vectors_prefetch_ahead(y, vectors);
         }
         UNROLL
         for (size_t at = 0; at < vectors * LANES; at += LANES)
@@ -34,17 +34,17 @@ INLINE void saxpy_steps(vector alpha, const element *x, element *y, const elemen
     }
 }
 
-INLINE void saxpy(vector alpha, const element *x, element *y, size_t n, bool is_far)
+INLINE void saxpy(vector alpha, const element *x, element *y, size_t n, bool uncached)
 {
     /* Zen 3 stores a third faster from a loop that is not unrolled. */
     enum { VECTORS = VECTOR_BYTES == 32 && ELEMENT_BITS > 16 ? 1 : 4 };
     if (__builtin_expect(lane_of(y) != 0, 0)) {
-        size_t head = head_length(y, n);
+        size_t head = length_to_alignment(y, n);
         saxpy_part(alpha, x, y, head);
         x += head, y += head, n -= head;
     }
     size_t stepped = n - n % (VECTORS * LANES), whole = n - n % LANES;
-    if (__builtin_expect(is_far, 0))
+    if (__builtin_expect(uncached, 0))
         saxpy_steps(alpha, x, y, y + stepped, VECTORS, true);
     else
         saxpy_steps(alpha, x, y, y + stepped, VECTORS, false);

@@ -5,24 +5,24 @@
 #include "affine_scalar.h"
 
 enum {
-    BATCH = 4,         /* vectors that are scanned side by side */
-    SETTLE_STEPS = 128 /* the longest chain of roundings in a floating sum */
+    BATCH = 4,             /* vectors that are scanned side by side */
+    COMPENSATE_STEPS = 128 /* the longest chain of roundings in a floating sum */
 };
 
 typedef struct scanner {
-    window slider;
+    scan_window history;
     operands running; /* the last vector's prefixes, less `total` */
     vector total;     /* floating sums only */
-    nan_watch watch;
+    nan_check nans;
 } scanner;
 
 INLINE void scanner_start(harness_op op, scanner *state, kernel_summary start)
 {
-    window_start(op, &state->slider);
+    window_start(op, &state->history);
     state->total = vector_of_value(start.value);
     state->running = identity(op);
-    state->running.value = vector_of_value(is_compensated(op) ? start.extra : start.value);
-    state->watch = watch_two(NO_NAN_SEEN, state->total, state->total);
+    state->running.value = vector_of_value(is_compensated(op) ? start.error : start.value);
+    state->nans = nan_check_two(NO_NAN_SEEN, state->total, state->total);
 }
 
 /* Replaces the values of the next `count` vectors of operands with their outputs. */
@@ -33,13 +33,13 @@ INLINE void scanner_step(harness_op op, scanner *state, operands *next, size_t c
     UNROLL
     for (size_t i = 0; i < count; i++)
         windows[i] = next[i];
-    watch_all(op, &state->watch, next, count);
-    /* An integer sum can take each operand out again, which is cheaper than lagging. */
+    nan_check_all(op, &state->nans, next, count);
+    /* An exclusive integer sum is the inclusive one less the operand, which saves a shift. */
     bool subtracts = !inclusive && !FLOATING && op == HARNESS_SUM;
     if (inclusive || subtracts)
-        window_slide(op, &state->slider, windows, count, 0);
+        window_slide(op, &state->history, windows, count, 0);
     else
-        window_slide(op, &state->slider, windows, count, 1);
+        window_slide(op, &state->history, windows, count, 1);
     UNROLL
     for (size_t i = 0; i < count; i++) {
         state->running = combine(op, state->running, windows[i]);
@@ -71,7 +71,7 @@ INLINE void scan_batch(harness_op op, scanner *state, const kernel_scan_job *job
         next[i] = operands_load(op, (const element *)job->in + from + i * stride);
     scanner_step(op, state, next, count, job->inclusive);
     if (job->upcoming)
-        fetch_for_later((const element *)job->upcoming + from, count * stride * sizeof(element));
+        prefetch_to_l2((const element *)job->upcoming + from, count * stride * sizeof(element));
     UNROLL
     for (size_t i = 0; i < count; i++) {
         element *to = (element *)job->out + at + i * LANES;
@@ -108,7 +108,7 @@ INLINE void scan_vectors(harness_op op, scanner *state, kernel_scan_job job, siz
         scan_batch(op, state, &job, at, 1);
 }
 
-/* Min and max are right up to their first NaN, and that includes it. This writes the rest. */
+/* A min or max scan is right up to and including its first NaN. This fills the rest with NaN. */
 __attribute__((cold, unused)) static void spread_nan(bool from_start, element *out, size_t n)
 {
     size_t at = 0;
@@ -120,9 +120,10 @@ __attribute__((cold, unused)) static void spread_nan(bool from_start, element *o
         out[at] = not_a_number;
 }
 
-/* Stores are aligned, so the address decides which lane an element gets. The window treats all
- * lanes alike, and each lane settles at an index that the address does not change: the lanes from
- * the first element's on after every SETTLE_STEPS vectors, and the others one vector later. */
+/* Stores are aligned, so the address of the output decides which lane an element gets. The bits of
+ * the result must not depend on that. The window treats all lanes alike, and each lane is
+ * compensated at an element index that the address does not change: the first element's lane and
+ * those above it after every COMPENSATE_STEPS vectors, and the lower lanes one vector later. */
 INLINE void scan(harness_op op, kernel_summary start, const kernel_scan_job *job)
 {
     if (is_scalar(op)) {
@@ -131,20 +132,20 @@ INLINE void scan(harness_op op, kernel_summary start, const kernel_scan_job *job
     }
     scanner state;
     scanner_start(op, &state, start);
-    size_t n = job->n, first = lane_of(job->out), at = head_length(job->out, n);
+    size_t n = job->n, first = lane_of(job->out), at = length_to_alignment(job->out, n);
     if (at)
         scan_part(op, &state, job, 0, first, at);
 
     size_t whole_end = n - (n - at) % LANES;
-    size_t pause = is_compensated(op) ? SETTLE_STEPS * LANES - first : SIZE_MAX;
+    size_t pause = is_compensated(op) ? COMPENSATE_STEPS * LANES - first : SIZE_MAX;
     lanes due = lane_numbers() >= (lane_number)first;
     for (bool is_late = false; at < whole_end; is_late = !is_late, due = ~due) {
         size_t end = pause < whole_end ? pause : whole_end;
         scan_vectors(op, &state, *job, at, end);
         at = end;
         if (is_compensated(op) && at == pause) {
-            settle(&state.total, &state.running.value, due);
-            pause += is_late ? (SETTLE_STEPS - 1) * LANES : LANES;
+            compensate(&state.total, &state.running.value, due);
+            pause += is_late ? (COMPENSATE_STEPS - 1) * LANES : LANES;
         }
     }
 
@@ -152,7 +153,7 @@ INLINE void scan(harness_op op, kernel_summary start, const kernel_scan_job *job
         scan_part(op, &state, job, at, 0, n - at);
     if (job->streaming)
         bits_finish_streaming();
-    if (needs_watch(op) && watch_saw_nan(state.watch))
+    if (needs_nan_check(op) && nan_check_failed(state.nans))
         spread_nan(vector_is_nan(state.total)[0], job->out, n);
 }
 

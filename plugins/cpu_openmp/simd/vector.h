@@ -83,9 +83,8 @@ INLINE vector vector_select(lanes condition, vector then, vector otherwise)
     return (vector)(((lanes)then & condition) | ((lanes)otherwise & ~condition));
 }
 
-/* Hides where a value came from, so that GCC keeps it in one register and does not load it again.
- */
-INLINE vector vector_held(vector values)
+/* Keeps GCC from loading a value again when it is already in a register. */
+INLINE vector vector_in_register(vector values)
 {
 #ifdef X86
     __asm__("" : "+v"(values));
@@ -96,7 +95,8 @@ INLINE vector vector_held(vector values)
 INLINE vector vector_multiply(vector left, vector right)
 {
 #if !FLOATING && ELEMENT_BITS == 64 && VECTOR_BYTES == 64
-    /* Recent Intel cores wait for this instruction's destination, unless it was just cleared. */
+    /* On recent Intel cores vpmullq has a false dependency on its destination; zeroing breaks it.
+     */
     vector product;
     __asm__("vpxord %x0, %x0, %x0; vpmullq %1, %2, %0" : "=&v"(product) : "v"(left), "v"(right));
     return product;
@@ -176,9 +176,10 @@ INLINE vector vector_load(const element *from)
     return widen(stored);
 }
 
-/* Part number `part` of `parts` vectors' worth of elements, dealt out so that each block goes
- * through adjacent ones. vector_alternate() then keeps them in order. */
-INLINE vector vector_load_dealt(const element *from, size_t part, size_t parts)
+/* Loads vector number `part` of `parts`, arranged so that each block of the register gets one
+ * contiguous range of the elements over all the parts. vector_alternate() then keeps them in order.
+ */
+INLINE vector vector_load_by_block(const element *from, size_t part, size_t parts)
 {
 #if VECTOR_BYTES == 32 && ELEMENT_BITS >= 32
     const __m128i_u *blocks = (const __m128i_u *)from + part;
@@ -232,14 +233,13 @@ INLINE void vector_store_part(element *to, vector values, size_t first, size_t c
 #endif
 }
 
-/* For a loop that does one operation on each of the next `count` vectors, once it has widened them.
- */
-INLINE void vectors_fetch_ahead(const element *from, size_t count)
+/* Prefetches for a loop that does one operation on each of the next `count` vectors. */
+INLINE void vectors_prefetch_ahead(const element *from, size_t count)
 {
     if (ELEMENT_BITS == 16)
-        fetch_ahead(from, count * sizeof(packed));
+        prefetch_ahead(from, count * sizeof(packed));
     else
-        fetch_ahead_of_light_work(from, count * sizeof(packed));
+        prefetch_ahead_of_light_work(from, count * sizeof(packed));
 }
 
 /* The lane in which an aligned vector holds this element. */
@@ -249,7 +249,7 @@ INLINE size_t lane_of(const element *address)
 }
 
 /* How many of `n` elements come before the first aligned vector. */
-INLINE size_t head_length(const element *address, size_t n)
+INLINE size_t length_to_alignment(const element *address, size_t n)
 {
     size_t head = (LANES - lane_of(address)) % LANES;
     return head < n ? head : n;

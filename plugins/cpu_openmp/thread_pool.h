@@ -1,0 +1,47 @@
+/* OpenMP threads that stay inside one parallel region from call to call.
+ *
+ * Opening a region costs two barriers and their system calls, which take as long as summing a
+ * megabyte. A pool instead learns of a call by spinning on one cache line, and each thread reports
+ * its result in a cache line of its own. */
+#ifndef CPU_THREAD_POOL_H
+#define CPU_THREAD_POOL_H
+
+#include "kernels.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+
+/* Cores fetch cache lines in pairs. Data that one thread writes and others read are aligned to a
+ * pair, to avoid false sharing. */
+#define SHARED_LINE_BYTES 128
+
+typedef struct thread_pool thread_pool;
+
+/* Where one thread publishes a summary to the others. It starts as zeros, and need not be cleared
+ * between calls. */
+typedef struct summary_slot {
+    alignas(SHARED_LINE_BYTES) kernel_summary summary;
+    _Atomic uint64_t call; /* the call that the summary belongs to */
+} summary_slot;
+
+/* One thread's part of a task. The caller is thread 0, and `call` is never 0 or repeated. */
+typedef kernel_summary thread_pool_work(const harness_task *task, size_t thread, uint64_t call);
+#define NO_SUMMARY ((kernel_summary){.value = {0}})
+
+/* `threads` includes the caller. Returns NULL if the system or OpenMP grants fewer. */
+thread_pool *thread_pool_start(size_t threads);
+
+/* Ends the threads and frees the pool. */
+void thread_pool_stop(thread_pool *pool);
+
+/* Runs `work` on every thread and waits. Returns their results, valid until the next call. */
+const summary_slot *thread_pool_run(thread_pool *pool, thread_pool_work *work,
+                                    const harness_task *task);
+
+void thread_pool_post(summary_slot *slot, uint64_t call, kernel_summary summary);
+
+/* Returns once each of `count` slots holds its summary for this call. */
+void thread_pool_wait(const thread_pool *pool, const summary_slot *slots, size_t count,
+                      uint64_t call);
+
+#endif
