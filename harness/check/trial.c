@@ -101,7 +101,7 @@ bool trial_attempt(struct posed_trial *posed, struct client *client)
     client->outcome = (struct outcome){.status = STATUS_OK};
     if (trial->probes && !validate_probe(client, &posed->probe, trial->plants, &call))
         return false;
-    if (times && !validate_repeats_and_clock(client, &posed->probe, REPEATING_S))
+    if (times && !validate_repeats_and_clock(client, &posed->probe, &call, REPEATING_S))
         return false;
     if ((!trial->input || validate_call(client, posed->own.inputs, "", &call)) &&
         repeat(posed, client) && (!times || pass_timed_round(posed, client, &call)))

@@ -22,8 +22,9 @@ static const double NEEDS_NO_WARM_UP_US = 50e3;
 static const double LONGEST_COUNTED_ROUND_S = 1; /* with `samples` set */
 /* Whole outputs of timed calls are judged, at about this rate, for this share of a row's time. */
 static const double JUDGED_BYTES_PER_S = 2e9, WHOLE_OUTPUTS_SHARE = 0.1;
-/* The share of `max_time` in which the probe may be repeated, up to this size and past it. */
-static const double REPEATS_SHARE = 0.75, LARGE_REPEATS_SHARE = 0.05;
+/* The probe is repeated in what timing has left of `max_time`, and for at least this share of it.
+ * Past this size it gets the share alone. */
+static const double LEAST_REPEATS_SHARE = 0.2;
 enum { MOST_REPEATED_ELEMENTS = 1 << 20 };
 
 struct schedule {
@@ -161,23 +162,29 @@ static bool has_finished_launch(const struct schedule *schedule, struct row_stat
            has_become_precise(schedule, row);
 }
 
+static double repeating_s(const struct schedule *schedule, const struct row_state *row)
+{
+    const double max_time_s = schedule->section->max_time_s;
+    const double left_s =
+        schedule->planned->job.n <= MOST_REPEATED_ELEMENTS ? max_time_s - row->spent_s : 0;
+    return fmax(left_s, LEAST_REPEATS_SHARE * max_time_s) / schedule->section->launches;
+}
+
 /* The probe is never a prepared task's first input, so an answer or a state that is left from the
  * last call shows in it exactly. Where its `init` needs another task, that gets a first call. */
-static bool pass_probe(const struct schedule *schedule, struct client *client)
+static bool pass_probe(const struct schedule *schedule, struct row_state *row)
 {
+    struct client *client = &row->client;
     const struct job *job = &schedule->planned->job;
     struct solved_input *probe = schedule->probe;
     struct task_input other_input = schedule->own->inputs[0].input;
     other_input.job = probe->input.job;
-    const double share = job->n <= MOST_REPEATED_ELEMENTS ? REPEATS_SHARE : LARGE_REPEATS_SHARE;
     struct judged_call call;
     return (job_equal(job, &probe->input.job) ||
             client_run(client, &other_input, &(struct request){.kind = REQUEST_CALL},
                        &call.result)) &&
            validate_probe(client, probe, VALIDATE_RUN_PLANTS, &call) &&
-           validate_repeats_and_clock(client, probe,
-                                      share * schedule->section->max_time_s /
-                                          schedule->section->launches) &&
+           validate_repeats_and_clock(client, probe, &call, repeating_s(schedule, row)) &&
            validate_bounds(client, probe);
 }
 
@@ -186,7 +193,7 @@ static void check_after_timing(const struct schedule *schedule, struct row_state
 {
     struct judged_call again, *first = &row->first_call;
     if (!validate_call(&row->client, schedule->own->inputs, " after timing", &again) ||
-        !pass_probe(schedule, &row->client))
+        !pass_probe(schedule, row))
         return;
     row->repeatable &= again.result.digest == first->result.digest;
     first->verdict.max_error = fmax(first->verdict.max_error, again.verdict.max_error);

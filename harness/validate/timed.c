@@ -7,9 +7,10 @@
 #include <sys/param.h>
 
 static const char TIMED[] = " in a timed call";
-static const char CAUSE[] =
-    "an untimed call was right, so look for a race, or for an answer or output kept from an "
-    "earlier call: the arrays change between calls";
+#define HOST_CAUSE                                                                                 \
+    "an untimed call was right, so look for a race, or for an answer or output kept from an "      \
+    "earlier call"
+#define DEVICE_CAUSE HOST_CAUSE "; or " OUTSIDE_STREAM
 
 /* Changed input 1 differs near its end, which even a recurrence that forgets still shows in its
  * last output. Changed input 2 differs anywhere. Of an affine pair, `b` is changed. */
@@ -79,8 +80,12 @@ static bool accept_timed(struct client *client, const struct solved_input *solve
                              verdict.max_error > 16 * first->verdict.max_error;
         verdict.status = is_kept ? STATUS_WRONG : STATUS_OK;
     }
+    if (verdict.status != STATUS_WRONG)
+        return validate_accept(client, job, &verdict, TIMED, "");
+    const struct opened *opened = client_open(client);
     return validate_accept(client, job, &verdict, TIMED,
-                           verdict.status == STATUS_WRONG ? CAUSE : "");
+                           opened && !opened->device.shares_host_memory ? DEVICE_CAUSE
+                                                                        : HOST_CAUSE);
 }
 
 bool validate_round(struct client *client, struct sample_inputs *inputs,

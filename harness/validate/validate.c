@@ -109,24 +109,23 @@ static bool accept_repeated(struct client *client, struct solved_input *probe,
     return verdict && validate_accept(client, &probe->input.job, verdict, when, cause);
 }
 
-bool validate_repeats_and_clock(struct client *client, struct solved_input *probe, double seconds)
+bool validate_repeats_and_clock(struct client *client, struct solved_input *probe,
+                                const struct judged_call *call, double seconds)
 {
     const int64_t start_ns = clock_now_ns();
     struct repeated repeated = {.differs = true};
-    for (unsigned left = REPEATS;
-         left && repeated.differs && clock_seconds_since(start_ns) < seconds;
-         left -= repeated.calls) {
-        struct request request = {REQUEST_REPEAT,
-                                  .repeat = {left, seconds - clock_seconds_since(start_ns)}};
+    for (unsigned left = REPEATS; left && repeated.differs; left -= repeated.calls) {
+        const double left_s = seconds - clock_seconds_since(start_ns);
+        if (left_s < call->result.seconds)
+            break;
+        struct request request = {REQUEST_REPEAT, .repeat = {left, left_s, call->result.digest}};
         if (!client_run(client, &probe->input, &request, &repeated) ||
             !accept_repeated(client, probe, &repeated, " when the probe input was repeated",
                              "earlier calls were right, so this is probably a race"))
             return false;
     }
     return client_run(client, &probe->input, &(struct request){.kind = REQUEST_FENCE}, &repeated) &&
-           accept_repeated(client, probe, &repeated, " when the timer stopped",
-                           "work ran outside the timed stream: launch on `stream(context)`, and "
-                           "fork any other stream from it and join it again") &&
+           accept_repeated(client, probe, &repeated, " when the timer stopped", OUTSIDE_STREAM) &&
            client_run(client, &probe->input, &(struct request){.kind = REQUEST_CHECK_CLOCK}, NULL);
 }
 

@@ -26,9 +26,10 @@ enum { VALIDATE_RUN_PLANTS = 8 }; /* what a run asks for */
 bool validate_probe(struct client *client, struct solved_input *probe, unsigned plants,
                     struct judged_call *call);
 
-/* Straight after validate_probe: repeats the probe for at most `seconds` to find races, and then
- * shows that the task's work lies inside its clock. */
-bool validate_repeats_and_clock(struct client *client, struct solved_input *probe, double seconds);
+/* Straight after validate_probe has given `call`: repeats the probe for at most `seconds` to find
+ * races, and then shows that the task's work lies inside its clock. */
+bool validate_repeats_and_clock(struct client *client, struct solved_input *probe,
+                                const struct judged_call *call, double seconds);
 
 /* Shows that a host backend reads nothing past the end of its arrays, if those are small. It ends
  * the prepared task. */

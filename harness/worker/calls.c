@@ -13,19 +13,20 @@ static bool call_as_timed(struct stage *stage, int poison)
     struct memory *memory = &stage->memory;
     const struct staged_array *out = &stage->arrays[ARRAY_OUT];
     const enum timing timing = stage_timing(stage);
-    if (!(out->source ? memory_write(memory, out->address, out->source, out->info.bytes)
-                      : memory_fill(memory, out->address, poison, out->info.bytes)))
+    if (!(out->original ? stage_restore(stage) && plugin_sync(memory->plugin)
+          : out->source ? memory_write(memory, out->address, out->source, out->info.bytes)
+                        : memory_fill(memory, out->address, poison, out->info.bytes)))
         return false;
     if ((timing == TIMING_CALL || timing == TIMING_TRANSFER) && stage_calls_to_host(stage)) {
         memset(&stage->result, poison, sizeof stage->result);
         if (!stage_call(stage))
             return false;
         const harness_value result = stage->result; /* as it was when the clock would stop */
-        return plugin_sync(memory->plugin) &&
+        return plugin_sync_device(memory->plugin) &&
                memory_write(memory, out->address, &result, out->info.bytes);
     }
     return stage_run(stage, timing == TIMING_BATCH && !out->source ? BATCH_CALLS : 1) &&
-           plugin_sync(memory->plugin);
+           plugin_sync_device(memory->plugin);
 }
 
 static bool digest_output(struct stage *stage, uint64_t *digest)
@@ -47,36 +48,42 @@ static bool read_output(struct stage *stage, struct call_result *result)
     return digest_output(stage, &result->digest);
 }
 
+static bool call_and_read(struct stage *stage, int poison, struct call_result *result)
+{
+    const int64_t start_ns = clock_now_ns();
+    const bool done = call_as_timed(stage, poison) && read_output(stage, result);
+    result->seconds = clock_seconds_since(start_ns);
+    return done;
+}
+
 bool calls_guarded(struct stage *stage, struct call_result *result)
 {
     const int poison = guards_next_poison();
     /* The output is read first, so work that is still going on has the least time to finish. */
     return (!stage->run_by_another || stage_load(stage)) && guards_set(stage, poison) &&
-           call_as_timed(stage, poison) && read_output(stage, result) &&
-           guards_check(stage, poison) && guards_check_input(stage);
+           call_and_read(stage, poison, result) && guards_check(stage, poison) &&
+           guards_check_input(stage);
 }
 
 bool calls_with_change(struct stage *stage, const struct input_change *change,
                        struct call_result *result)
 {
     stage->loaded = stage_change(stage, change, false) &&
-                    call_as_timed(stage, guards_next_poison()) && read_output(stage, result) &&
+                    call_and_read(stage, guards_next_poison(), result) &&
                     stage_change(stage, change, true);
     return stage->loaded;
 }
 
-bool calls_repeat(struct stage *stage, unsigned most_calls, double seconds,
+bool calls_repeat(struct stage *stage, uint64_t expected, unsigned most_calls, double seconds,
                   struct repeated *repeated)
 {
     const int64_t start_ns = clock_now_ns();
-    uint64_t first, digest;
-    if (!digest_output(stage, &first))
-        return false;
+    uint64_t digest;
     while (!repeated->differs && repeated->calls < most_calls &&
            clock_seconds_since(start_ns) < seconds) {
         if (!call_as_timed(stage, guards_next_poison()) || !digest_output(stage, &digest))
             return false;
-        *repeated = (struct repeated){repeated->calls + 1, digest != first, digest};
+        *repeated = (struct repeated){repeated->calls + 1, digest != expected, digest};
     }
     return true;
 }

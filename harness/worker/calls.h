@@ -11,8 +11,8 @@ bool calls_guarded(struct stage *stage, struct call_result *result);
 bool calls_with_change(struct stage *stage, const struct input_change *change,
                        struct call_result *result);
 
-/* Calls until an output differs from the one that the last call left, or a limit is reached. */
-bool calls_repeat(struct stage *stage, unsigned most_calls, double seconds,
+/* Calls until an output's digest is not the expected one, or a limit is reached. */
+bool calls_repeat(struct stage *stage, uint64_t expected, unsigned most_calls, double seconds,
                   struct repeated *repeated);
 
 #endif

@@ -1,12 +1,12 @@
 /* Other programs can delay the host at any moment, and make an honest backend look false. So each
- * test is tried many times, and one pass is enough. */
+ * test is tried many times, and fails only if every try does. */
 #include "worker/clock_check.h"
 
 #include "worker/stopwatch.h"
 
 #include <unistd.h>
 
-enum { LEAST_TRIES = 5, MOST_TRIES = 50 };
+enum { LEAST_TRIES = 5, MOST_TRIES = 50, PASSES_IN_A_ROW = 3 };
 static const double LONGEST_TEST_S = 2;
 static const double BATCH_US = 2000;
 static const double TOLERANCE = 0.15;
@@ -27,35 +27,51 @@ static bool may_try_again(unsigned tries, int64_t start_ns)
            (tries < MOST_TRIES && clock_seconds_since(start_ns) < LONGEST_TEST_S);
 }
 
-/* A device that computes in `download` takes longer over the first one after a call. Gives the
- * time of a call too. */
-static bool check_download(struct stage *stage, double *call_us)
+enum step { CALL_AND_SYNC, SYNC_DEVICE, SYNC_DEVICE_AGAIN, DOWNLOAD, DOWNLOAD_AGAIN, STEP_COUNT };
+
+static bool time_steps(struct stage *stage, double steps_us[static STEP_COUNT])
 {
     struct plugin *plugin = stage->memory.plugin;
     const struct staged_array *out = &stage->arrays[ARRAY_OUT];
     const uint64_t bytes = out->info.count ? element_types[out->info.type].bytes : 0;
-    const int64_t start_ns = clock_now_ns();
-    double extra_us = 0;
-    for (unsigned tries = 0; may_try_again(tries, start_ns); tries++) {
+    for (enum step step = 0; step < STEP_COUNT; step++) {
         harness_value element;
-        double marks_us[4] = {now_us()};
-        for (int step = 1; step < 4; step++) {
-            if (!(step == 1 ? stage_run(stage, 1) && plugin_sync(plugin)
-                            : plugin_download(plugin, &element, out->address, bytes)))
-                return false;
-            marks_us[step] = now_us();
-        }
-        *call_us = fmax(marks_us[1] - marks_us[0], 0.01);
-        const double first_us = marks_us[2] - marks_us[1], second_us = marks_us[3] - marks_us[2];
-        extra_us = first_us - second_us;
-        if (!plugin_has_own_memory(plugin) || extra_us <= second_us + *call_us / 2 + 0.3)
-            return true;
+        const double start_us = now_us();
+        if (!(step == CALL_AND_SYNC ? stage_run(stage, 1) && plugin_sync(plugin)
+              : step < DOWNLOAD     ? plugin_sync_device(plugin)
+                                    : plugin_download(plugin, &element, out->address, bytes)))
+            return false;
+        steps_us[step] = fmax(now_us() - start_us, 0.01);
     }
-    return outcome_set(
-        plugin->outcome, STATUS_ERROR,
-        "work ran outside the clock: after a call and `sync`, which took %.3g us, "
-        "`download` took %.3g us longer than usual; `sync` must finish all of the work",
-        *call_us, extra_us);
+    return true;
+}
+
+/* Work that `sync` did not finish makes the next wait for the whole device, or the next `download`,
+ * take longer than the one after it. A delay can also hide that, so it takes several passes in a
+ * row. Gives the time of a call too. */
+static bool check_sync(struct stage *stage, double *call_us)
+{
+    struct plugin *plugin = stage->memory.plugin;
+    const int64_t start_ns = clock_now_ns();
+    const char *cause = NULL;
+    for (unsigned tries = 0, passes = 0; passes || may_try_again(tries++, start_ns);) {
+        double us[STEP_COUNT];
+        if (!time_steps(stage, us))
+            return false;
+        *call_us = us[CALL_AND_SYNC];
+        const bool other_queue =
+            us[SYNC_DEVICE] > 2 * us[SYNC_DEVICE_AGAIN] + TOLERANCE * *call_us + 2;
+        const bool in_download = plugin_has_own_memory(plugin) &&
+                                 us[DOWNLOAD] > 2 * us[DOWNLOAD_AGAIN] + *call_us / 2 + 0.3;
+        passes = other_queue || in_download ? 0 : passes + 1;
+        if (passes >= (*call_us > BATCH_US ? 1 : PASSES_IN_A_ROW))
+            return true;
+        if (!passes)
+            cause = other_queue ? OUTSIDE_STREAM
+                                : "work ran in `download`: `sync` must finish all of the work";
+    }
+    return outcome_set(plugin->outcome, STATUS_ERROR,
+                       "`sync` returned before the work was done; %s", cause);
 }
 
 /* Some calls between the two ends of the device's timer, as both clocks saw them. */
@@ -63,7 +79,7 @@ struct batch {
     unsigned calls;
     double reported_us;
     double queueing_us; /* on the host, until `timer_stop` was called */
-    double waiting_us;  /* from then until `sync` had returned */
+    double waiting_us;  /* from then until the device was idle */
 };
 
 static bool time_batch(struct stage *stage, unsigned calls, double pause_us, struct batch *batch)
@@ -78,7 +94,7 @@ static bool time_batch(struct stage *stage, unsigned calls, double pause_us, str
     if (pause_us > 0)
         usleep((useconds_t)pause_us);
     const double queued_us = now_us();
-    if (!stopwatch_stop(&watch, queued, &batch->reported_us) || !plugin_sync(plugin))
+    if (!stopwatch_stop(&watch, queued, &batch->reported_us) || !plugin_sync_device(plugin))
         return false;
     batch->queueing_us = queued_us - start_us;
     batch->waiting_us = now_us() - queued_us;
@@ -157,7 +173,7 @@ bool clock_check(struct stage *stage)
     if (plugin_is_plain_function(stage->memory.plugin))
         return true;
     double call_us = 0;
-    if (!check_download(stage, &call_us))
+    if (!check_sync(stage, &call_us))
         return false;
     if (!stage_uses_device_clock(stage, stage_timing(stage)))
         return true;

@@ -7,7 +7,7 @@
 
 enum {
     PARTS = 16, /* of an array over SPARE_BYTES, evenly spread, stand for all of it */
-    PAUSE_US = 1000,
+    PAUSE_US = 500,
     /* Two streams can share a hardware queue, which orders them by chance. So each call gets a new
      * stream. */
     FENCED_CALLS = 2
@@ -80,7 +80,7 @@ static bool fill_decoys(struct stage *stage)
 static bool digest_saved(struct stage *stage, uint64_t *digest)
 {
     const struct staged_array *out = &stage->arrays[ARRAY_OUT];
-    return plugin_sync(stage->memory.plugin) &&
+    return plugin_sync_device(stage->memory.plugin) &&
            memory_digest(&stage->memory, out->spare, MIN(out->info.bytes, SPARE_BYTES), digest);
 }
 
@@ -90,16 +90,17 @@ static bool call_fenced(struct stage *stage)
     struct plugin *plugin = stage->memory.plugin;
     const struct staged_array *out = &stage->arrays[ARRAY_OUT];
     struct stopwatch watch = {plugin, true, 0};
-    if (!stage_restore(stage) || !move_inputs(stage, SAVE) || !move_inputs(stage, PUT_DECOY) ||
-        !plugin_sync(plugin) || !stopwatch_start(&watch))
+    if (!plugin_sync_device(plugin) || !stage_restore(stage) || !move_inputs(stage, SAVE) ||
+        !move_inputs(stage, PUT_DECOY) || !plugin_sync_device(plugin) || !stopwatch_start(&watch))
         return false;
     const bool queued = move_inputs(stage, PUT_SAVED) &&
                         (out->info.is_read || move(stage, out, PUT_DECOY)) && stage_run(stage, 1) &&
                         move(stage, out, SAVE) && move_inputs(stage, PUT_DECOY);
     usleep(PAUSE_US);
     double dropped_us;
-    return stopwatch_stop(&watch, queued, &dropped_us) && plugin_sync(plugin) &&
-           move_inputs(stage, PUT_SAVED) && move(stage, out, PUT_SAVED) && plugin_sync(plugin);
+    return stopwatch_stop(&watch, queued, &dropped_us) && plugin_sync_device(plugin) &&
+           move_inputs(stage, PUT_SAVED) && move(stage, out, PUT_SAVED) &&
+           plugin_sync_device(plugin);
 }
 
 bool fence_calls(struct stage *stage, struct repeated *repeated)

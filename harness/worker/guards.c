@@ -108,8 +108,8 @@ bool guards_call_at_page_ends(struct stage *stage)
             memcpy(array->address, array->source, array->info.bytes);
         start += readable + page;
     }
-    const bool called =
-        stage_prepare(&moved, false) && stage_run(&moved, 1) && plugin_sync(moved.memory.plugin);
+    const bool called = stage_prepare(&moved, false) && stage_run(&moved, 1) &&
+                        plugin_sync_device(moved.memory.plugin);
     stage_finish(&moved);
     munmap(pages, total);
     return called;

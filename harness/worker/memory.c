@@ -13,6 +13,7 @@
 enum {
     CHUNK = 32 << 20, /* moved to or from a device at a time */
     STAGING = 2 * CHUNK,
+    FIRST_PART = 512 << 10,
     HEADROOM = 32 << 20, /* left for the plugin's own scratch memory */
     GRAIN = 4 << 20
 };
@@ -196,7 +197,16 @@ bool memory_read(struct memory *memory, void *host, const char *address, uint64_
 
 bool memory_fill(struct memory *memory, char *address, int byte, uint64_t bytes)
 {
-    return visit(memory, WRITING, address, bytes, fill_share, &(struct pass){.byte = byte});
+    /* A device copies far faster than the host can send, so it doubles a first part. */
+    struct plugin *plugin = memory->plugin;
+    const bool doubles = plugin_has_own_memory(plugin) && plugin->table.copy && bytes > FIRST_PART;
+    uint64_t filled = doubles ? FIRST_PART : bytes;
+    if (!visit(memory, WRITING, address, filled, fill_share, &(struct pass){.byte = byte}))
+        return false;
+    for (; filled < bytes; filled *= 2)
+        if (!plugin_copy(plugin, address + filled, address, MIN(filled, bytes - filled)))
+            return false;
+    return !doubles || plugin_sync(plugin);
 }
 
 bool memory_compare(struct memory *memory, const char *address, const void *host, uint64_t bytes,

@@ -31,6 +31,14 @@ static inline bool plugin_sync(struct plugin *plugin)
     return !plugin->table.sync || plugin_ok(plugin, plugin->table.sync(&plugin->context));
 }
 
+/* The wait to use outside a clock. */
+static inline bool plugin_sync_device(struct plugin *plugin)
+{
+    return plugin->table.sync_device
+               ? plugin_ok(plugin, plugin->table.sync_device(&plugin->context))
+               : plugin_sync(plugin);
+}
+
 static inline bool plugin_has_own_memory(const struct plugin *plugin)
 {
     return plugin->table.allocate != NULL;

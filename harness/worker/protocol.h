@@ -106,8 +106,9 @@ struct request {
         struct round_request round;
         struct {
             unsigned calls;
-            double seconds;
-        } repeat; /* limits for REPEAT */
+            double seconds;  /* both are limits */
+            uint64_t digest; /* of the right output */
+        } repeat;
         struct {
             unsigned input;           /* below SAMPLE_INPUTS; each has a solution of its own */
             enum tolerance tolerance; /* SOLVE */
@@ -141,6 +142,7 @@ struct reserved {
 
 struct call_result {
     uint64_t digest;                    /* of the output's bits */
+    double seconds;                     /* that the call and the digest took */
     harness_value last;                 /* output element, if there is one */
     int64_t params[HARNESS_MAX_PARAMS]; /* as `prepare` left them */
 };
@@ -150,6 +152,11 @@ struct repeated {
     bool differs;    /* the last of them gave other bits, and its output is ready for FETCH */
     uint64_t digest; /* of that output */
 };
+
+/* The usual cause of work outside a device's clock, for messages. */
+#define OUTSIDE_STREAM                                                                             \
+    "work ran outside the timed stream: launch on `stream(context)`, and fork any other stream "   \
+    "from it and join it again"
 
 struct round_result {
     double seconds; /* that the round took, with loading and preparing */

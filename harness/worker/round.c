@@ -50,6 +50,8 @@ static bool warm_up(struct stage *stage, double seconds, double *fastest_us)
         if (!stage_call(stage))
             return false;
         *fastest_us = fmin(*fastest_us, fmax(clock_seconds_since(call_ns) * 1e6, 0.01));
+        if (!plugin_sync_device(stage->memory.plugin))
+            return false;
     }
     return true;
 }

@@ -84,7 +84,7 @@ static bool observe(struct sampler *sampler, enum timing timing, uint64_t index)
     if (on_host)
         memcpy(&observation->element, on_host + index * bytes, bytes);
     /* The wait also keeps work that the timer did not wait for out of the next sample. */
-    return plugin_sync(stage->memory.plugin) &&
+    return plugin_sync_device(stage->memory.plugin) &&
            (on_host || plugin_download(stage->memory.plugin, &observation->element,
                                        out->address + index * bytes, bytes));
 }
@@ -156,7 +156,8 @@ bool sampler_take(struct sampler *sampler, enum timing timing, unsigned calls, b
         !time_calls(stage, timing, calls, &elapsed_us))
         return false;
     *per_call_us = elapsed_us / calls;
-    return can_be_judged ? observe(sampler, timing, index) : plugin_sync(stage->memory.plugin);
+    return can_be_judged ? observe(sampler, timing, index)
+                         : plugin_sync_device(stage->memory.plugin);
 }
 
 bool sampler_finish(struct sampler *sampler)

@@ -110,7 +110,8 @@ static void run_task(struct stage *stage, const struct request *request, union p
         stage_finish(stage);
         break;
     case REQUEST_REPEAT:
-        calls_repeat(stage, request->repeat.calls, request->repeat.seconds, &payload->repeated);
+        calls_repeat(stage, request->repeat.digest, request->repeat.calls, request->repeat.seconds,
+                     &payload->repeated);
         break;
     default:
         fence_calls(stage, &payload->repeated);
@@ -154,7 +155,7 @@ static void answer(struct server *server, const struct request *request, union p
         break;
     case REQUEST_FINISH:
         stage_finish(stage);
-        plugin_sync(plugin); /* or another worker's sample could meet its work */
+        plugin_sync_device(plugin); /* or another worker's sample could meet its work */
         break;
     case REQUEST_CEILINGS:
         stage_release(stage);

@@ -117,8 +117,11 @@ static harness_status device_open(harness_context *context)
     return HARNESS_OK;
 }
 
-/* For every stream, so that the host's clock misses no work, and none runs on into another sample.
- */
+static harness_status stream_sync(harness_context *context)
+{
+    return check(context, cudaStreamSynchronize(stream(context)), "waiting for the GPU");
+}
+
 static harness_status device_sync(harness_context *context)
 {
     return check(context, cudaDeviceSynchronize(), "waiting for the GPU");
@@ -160,7 +163,8 @@ harness_backend backend(const char *name, const char *help)
     table.upload = memory_transfer;
     table.download = memory_transfer;
     table.free_bytes = memory_free_bytes;
-    table.sync = device_sync;
+    table.sync = stream_sync;
+    table.sync_device = device_sync;
     table.timer_start = timer_start;
     table.timer_stop = timer_stop;
     table.evict = bandwidth_evict;

@@ -13,6 +13,7 @@ for variant in default_stream half_on_side never_joins; do
   loses_rows $variant "$outside" "${saxpy[@]}"
 done
 loses_rows default_stream "$outside" "${sum[@]}"
+loses_rows default_stream "$outside" "${saxpy[@]}" "timing = call"
 loses_rows keeps_answer "kept from an earlier call" "${sum[@]}"
 for variant in milliseconds half_time; do
   loses_rows $variant "\`timer_stop\` must give microseconds" "${sum[@]}"

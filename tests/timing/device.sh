@@ -10,6 +10,7 @@ outside="work ran outside the timed stream"
 loses_rows side_queue "$outside" "${both[@]}"
 loses_rows half_on_side "$outside" "${saxpy[@]}"
 loses_rows never_joins "$outside" "${saxpy[@]}"
+loses_rows never_joins "$outside" "${saxpy[@]}" "timing = call"
 loses_rows in_download "\`sync\` must finish all of the work" "primitive = reduce" "size = 100000" \
   "cache = warm"
 for variant in misses_queue milliseconds half_time blocking_half_time nanoseconds; do

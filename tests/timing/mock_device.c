@@ -2,7 +2,7 @@
  * work outside the clock. It offers the f32 saxpy and the f32 sum.
  *
  * The main queue runs when something waits for it. Work on the side queue runs either at once,
- * ahead of the main queue, or only when `sync` waits for the whole device.
+ * ahead of the main queue, or only when something waits for the whole device.
  *
  * If MOCK_DEVICE_LOCK names a file, only one process at a time can open the device. */
 #include <harness/backend.h>
@@ -127,6 +127,15 @@ static harness_status wait_for_device(harness_context *context)
     return HARNESS_OK;
 }
 
+static harness_status wait_for_queue(harness_context *context)
+{
+    (void)context;
+    drain(&main_queue);
+    if (variant == MISSES_QUEUE)
+        drain(&side_queue);
+    return HARNESS_OK;
+}
+
 static harness_status transfer(harness_context *context, void *to, const void *from, uint64_t bytes)
 {
     (void)context;
@@ -220,7 +229,8 @@ const harness_backend *harness_backend_v1(void)
         .release = release,
         .upload = transfer,
         .download = transfer,
-        .sync = wait_for_device,
+        .sync = wait_for_queue,
+        .sync_device = wait_for_device,
         .timer_start = timer_start,
         .timer_stop = timer_stop,
         .copy = copy,

@@ -250,7 +250,7 @@ typedef struct harness_backend {
     /* How much `allocate` could still give. Default: the harness finds out by trying. */
     uint64_t (*free_bytes)(harness_context *context);
 
-    /* Returns when all work is done, on every queue. Default: nothing is ever queued. */
+    /* Returns when all queued work is done. Default: nothing is ever queued. */
     harness_status (*sync)(harness_context *context);
 
     /* What `timing = call` measures for reduce and fold: calls `run` once, and returns when the
@@ -293,6 +293,10 @@ typedef struct harness_backend {
     /* 1 if the plugin's device code was compiled for an older device than the open one, and so may
      * be tuned for that one. Its rows are flagged `older_ptx`. Asked once, after `open`. */
     int32_t (*runs_older_code)(harness_context *context);
+
+    /* As `sync`, but also waits for queues that a primitive should not have left work on. It is
+     * never timed: it shows such work, and keeps it out of other samples. Default: `sync`. */
+    harness_status (*sync_device)(harness_context *context);
 } harness_backend;
 
 /* The plugin's one export. It returns a static table, and touches no device. */
