@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 enum { LEAST_TRIES = 5, MOST_TRIES = 50, PASSES_IN_A_ROW = 3 };
-static const double LONGEST_TEST_S = 2;
+static const double LONGEST_TEST_S = 2, LONGEST_PASSES_S = 0.02;
 static const double BATCH_US = 2000;
 static const double TOLERANCE = 0.15;
 /* What starting and stopping a timer and waiting for a device may cost the host. */
@@ -48,7 +48,7 @@ static bool time_steps(struct stage *stage, double steps_us[static STEP_COUNT])
 
 /* Work that `sync` did not finish makes the next wait for the whole device, or the next `download`,
  * take longer than the one after it. A delay can also hide that, so it takes several passes in a
- * row. Gives the time of a call too. */
+ * row. Gives the fastest call too. */
 static bool check_sync(struct stage *stage, double *call_us)
 {
     struct plugin *plugin = stage->memory.plugin;
@@ -58,13 +58,13 @@ static bool check_sync(struct stage *stage, double *call_us)
         double us[STEP_COUNT];
         if (!time_steps(stage, us))
             return false;
-        *call_us = us[CALL_AND_SYNC];
+        *call_us = fmin(*call_us, us[CALL_AND_SYNC]);
         const bool other_queue =
             us[SYNC_DEVICE] > 2 * us[SYNC_DEVICE_AGAIN] + TOLERANCE * *call_us + 2;
         const bool in_download = plugin_has_own_memory(plugin) &&
                                  us[DOWNLOAD] > 2 * us[DOWNLOAD_AGAIN] + *call_us / 2 + 0.3;
         passes = other_queue || in_download ? 0 : passes + 1;
-        if (passes >= (*call_us > BATCH_US ? 1 : PASSES_IN_A_ROW))
+        if (passes == PASSES_IN_A_ROW || passes * *call_us > 1e6 * LONGEST_PASSES_S)
             return true;
         if (!passes)
             cause = other_queue ? OUTSIDE_STREAM
@@ -172,7 +172,7 @@ bool clock_check(struct stage *stage)
     const uint64_t variant = (uint64_t)1 << stage->spec.variant;
     if (plugin_is_plain_function(stage->memory.plugin))
         return true;
-    double call_us = 0;
+    double call_us = INFINITY;
     if (!check_sync(stage, &call_us))
         return false;
     if (!stage_uses_device_clock(stage, stage_timing(stage)))
