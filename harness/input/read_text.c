@@ -183,7 +183,7 @@ static void describe(const struct text_reader *reader, char *text, size_t size)
 
 bool read_text(struct read_request *request, struct error *error)
 {
-    struct text_reader reader = {request, .table = {&request->options, request->pairs}};
+    struct text_reader reader = {.request = request, .table = {&request->options, .pairs = request->pairs}};
     struct span text = request->bytes;
     const bool read =
         encoding_check(&text,

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "base/alloc.h"
-#include "experiment/sweep.h"
+#include "experiment/numbers.h"
 #include "input/input.h"
 #include "input/literal.h"
 #include "input/number.h"
@@ -47,14 +47,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_distribution((harness_type)type, text);
         literal_value(text, (harness_type)type, &(harness_value){.u64 = 0}, &error);
     }
-    struct sweep sweep = {.count = 0};
-    if (sweep_check_commas(text, INT64_MAX, &error) &&
-        sweep_add(&sweep, text, INT64_MIN, INT64_MAX, &error) && sweep.written < 1000) {
-        sweep_expand(&sweep);
-        for (size_t i = 1; i < sweep.count; i++)
-            FUZZ_REQUIRE(sweep.values[i] > sweep.values[i - 1]);
+    struct numbers numbers = {.count = 0};
+    if (numbers_check_commas(text, INT64_MAX, &error) &&
+        numbers_add(&numbers, text, INT64_MIN, INT64_MAX, &error) && numbers.written < 1000) {
+        numbers_expand(&numbers);
+        for (size_t i = 1; i < numbers.count; i++)
+            FUZZ_REQUIRE(numbers.values[i] > numbers.values[i - 1]);
     }
-    sweep_free(&sweep);
+    numbers_free(&numbers);
     free(text);
     return 0;
 }
