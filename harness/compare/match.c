@@ -9,7 +9,15 @@
 /* The k-th row with some identity meets the other run's k-th. */
 static char *identify(struct dictionary *seen, const struct row *row, bool by_section)
 {
-    char *what = facet_describe(row, FACETS_ALL);
+    /* After pandas or R has saved the file, a number may have only its first 15 digits. */
+    struct row rounded = *row;
+    const char **numerals[] = {&rounded.seed, &rounded.init, &rounded.alpha};
+    struct label texts[COUNT_OF(numerals)];
+    for (size_t i = 0; i < COUNT_OF(numerals); i++) {
+        snprintf(texts[i].text, sizeof texts[i].text, "%.15g", strtod(*numerals[i], NULL));
+        *numerals[i] = **numerals[i] ? texts[i].text : "";
+    }
+    char *what = facet_describe(&rounded, FACETS_ALL);
     const size_t number = dictionary_take(
         seen, alloc_format("%s\n%s\n%.0f\n%s\n%s\n%s", by_section ? row->experiment : "", what,
                            row->n, row->backend, row->variant, row->requested_params));

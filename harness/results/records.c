@@ -1,8 +1,9 @@
 #include "results/records.h"
 
 #include "base/alloc.h"
-#include "base/text.h"
+#include "base/span.h"
 #include "base/utf8.h"
+#include "model/element.h"
 #include "model/status.h"
 
 #include <csv.h>
@@ -42,7 +43,7 @@ static void write_cell(FILE *stream, enum column_kind kind, const void *field)
         if (isfinite(number))
             fprintf(stream, kind == COLUMN_COUNT ? "%.0f" : "%.7g", number);
     } else if (*(const char *const *)field) {
-        write_text(stream, *(const char *const *)field, kind == COLUMN_TEXT);
+        write_text(stream, *(const char *const *)field, kind != COLUMN_NUMERAL);
     }
 }
 
@@ -75,25 +76,23 @@ void record_clear(const struct schema *schema, void *record)
     }
 }
 
-struct reader {
+struct record_reader {
     const struct schema *schema;
     struct dictionary *texts;
     record_fn *take;
     void *sink;
     struct error *error;
-    int *places; /* the column of each header cell, or -1 */
-    size_t place_count, cell_count;
+    int *column_at; /* the column of each header cell, or -1 */
+    size_t header_cells, cell_count;
     size_t line, offset, record_start;
     bool past_header, failed;
-    bool bad_cell; /* fatal once its line proves to be whole */
+    bool bad_cell; /* an error, unless its line was cut short */
     void *record;
 };
 
 static bool read_number(const struct column *column, const char *text, double *number,
                         struct error *error)
 {
-    if (!column->required && (!*text || strcmp(text, "NA") == 0)) /* as R saves a missing cell */
-        return true;
     char *end;
     *number = fabs(strtod(text, &end));
     const bool whole = *number == floor(*number) && *number < 0x1p63;
@@ -105,9 +104,25 @@ static bool read_number(const struct column *column, const char *text, double *n
     return true;
 }
 
-static bool read_cell(struct reader *reader, const struct column *column, const char *text)
+/* pandas and R save 1 as 1.0, 100000 as 1e+05 and inf as Inf. This is how the harness writes it. */
+static const char *usual_spelling(const char *text, struct label *storage)
+{
+    char *end;
+    const harness_value number = {.f64 = strtod(text, &end)};
+    if (*end || strpbrk(text, "xX") || span_is_digits(span_of(text + (*text == '-'))))
+        return text;
+    *storage = element_format(HARNESS_F64, number);
+    return storage->text;
+}
+
+static bool read_cell(struct record_reader *reader, const struct column *column, const char *text)
 {
     void *field = (char *)reader->record + column->offset;
+    if (!column->required && (!*text || (column->kind != COLUMN_NAME && strcmp(text, "NA") == 0)))
+        return true;
+    struct label respelt;
+    if (column->kind == COLUMN_NUMERAL)
+        text = usual_spelling(text, &respelt);
     if (column->kind == COLUMN_COUNT || column->kind == COLUMN_REAL)
         return read_number(column, text, field, reader->error);
     if (column->kind == COLUMN_STATUS) {
@@ -125,28 +140,29 @@ static bool read_cell(struct reader *reader, const struct column *column, const 
 
 static void on_cell(void *cell, size_t length, void *argument)
 {
-    struct reader *reader = argument;
+    struct record_reader *reader = argument;
     const struct schema *schema = reader->schema;
     const char *text = length ? cell : "";
-    const size_t place = reader->cell_count++;
+    const size_t position = reader->cell_count++;
     if (reader->failed || reader->bad_cell)
         return;
     if (!reader->past_header) {
-        reader->places = alloc_grow(reader->places, reader->place_count, sizeof *reader->places);
-        reader->places[reader->place_count++] =
+        reader->column_at =
+            alloc_grow(reader->column_at, reader->header_cells, sizeof *reader->column_at);
+        reader->column_at[reader->header_cells++] =
             text_find(text, &schema->columns->name, schema->column_count, sizeof *schema->columns);
-    } else if (place < reader->place_count && reader->places[place] >= 0) {
-        reader->bad_cell = !read_cell(reader, &schema->columns[reader->places[place]], text);
+    } else if (position < reader->header_cells && reader->column_at[position] >= 0) {
+        reader->bad_cell = !read_cell(reader, &schema->columns[reader->column_at[position]], text);
     }
 }
 
-static bool check_header(const struct reader *reader)
+static bool check_header(const struct record_reader *reader)
 {
     for (size_t i = 0; i < reader->schema->column_count; i++) {
         const struct column *column = &reader->schema->columns[i];
         size_t times = 0;
-        for (size_t place = 0; place < reader->place_count; place++)
-            times += reader->places[place] == (int)i;
+        for (size_t position = 0; position < reader->header_cells; position++)
+            times += reader->column_at[position] == (int)i;
         if (times > 1)
             return error_set(reader->error, "two columns are named `%s`", column->name);
         if (times == 0 && column->required)
@@ -159,18 +175,18 @@ static bool check_header(const struct reader *reader)
 
 static void on_line_end(int terminator, void *argument)
 {
-    struct reader *reader = argument;
+    struct record_reader *reader = argument;
     const bool ended = terminator != -1;
     const size_t cells = reader->cell_count;
     reader->cell_count = 0;
     reader->record_start = reader->offset;
-    if (reader->failed || (!ended && (cells < reader->place_count || reader->bad_cell)))
+    if (reader->failed || (!ended && (cells < reader->header_cells || reader->bad_cell)))
         return;
     if (!reader->past_header)
         reader->failed = !check_header(reader);
-    else if (!reader->bad_cell && cells != reader->place_count)
+    else if (!reader->bad_cell && cells != reader->header_cells)
         reader->failed = !error_set(reader->error, "%zu cells, where the header has %zu", cells,
-                                    reader->place_count);
+                                    reader->header_cells);
     reader->failed |= reader->bad_cell;
     if (!reader->failed)
         reader->take(reader->sink, reader->past_header ? reader->record : NULL,
@@ -185,8 +201,8 @@ static int is_never_space(unsigned char byte)
     return 0;
 }
 
-/* A line at a time, so that the callbacks know their place in the file. */
-static void parse_stream(struct reader *reader, struct csv_parser *parser, FILE *stream)
+/* A line at a time, so that the callbacks know their offset in the file. */
+static void parse_stream(struct record_reader *reader, struct csv_parser *parser, FILE *stream)
 {
     char piece[4096];
     for (bool line_ended = true; !reader->failed;) {
@@ -216,12 +232,12 @@ bool records_read(const struct schema *schema, const char *path, struct dictiona
     FILE *stream = fopen(path, "re");
     if (!stream)
         return error_set(error, "%s: %s", path, strerror(errno));
-    struct reader reader = {.schema = schema,
-                            .texts = texts,
-                            .take = take,
-                            .sink = sink,
-                            .error = error,
-                            .record = alloc_zeroed(1, schema->record_bytes)};
+    struct record_reader reader = {.schema = schema,
+                                   .texts = texts,
+                                   .take = take,
+                                   .sink = sink,
+                                   .error = error,
+                                   .record = alloc_zeroed(1, schema->record_bytes)};
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
     csv_set_space_func(&parser, is_never_space);
@@ -236,7 +252,7 @@ bool records_read(const struct schema *schema, const char *path, struct dictiona
     else if (!reader.past_header)
         reader.failed = !error_set(error, "%s: the file has no header line", path);
     csv_free(&parser);
-    free(reader.places);
+    free(reader.column_at);
     free(reader.record);
     fclose(stream);
     return !reader.failed;

@@ -9,6 +9,7 @@
 
 enum column_kind {
     COLUMN_TEXT,    /* const char *; a spreadsheet never takes it for a formula */
+    COLUMN_NAME,    /* the same, but NA is a name here, and not R's mark for a missing cell */
     COLUMN_NUMERAL, /* const char *, holding a number that a double might not keep exactly */
     COLUMN_COUNT,   /* double, whole and not negative */
     COLUMN_REAL,    /* double, not negative */

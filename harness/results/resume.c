@@ -3,6 +3,8 @@
 #include "base/alloc.h"
 #include "base/buffer.h"
 
+#include <string.h>
+
 struct sample_cut {
     struct dictionary finished_rows;
     double row; /* that of the last sample kept */
@@ -31,7 +33,7 @@ static void keep_if_finished(void *sink, const void *record, size_t end)
 
 bool resume_measure_samples(struct saved_run *saved, size_t *sample_bytes, struct error *error)
 {
-    /* Only the last case can be half written. More than that is somebody's edit, and is kept. */
+    /* Only the last case can be half written. Anything more is the user's edit: keep it. */
     for (size_t i = saved->whole_rows; i < saved->row_count; i++)
         if (saved->rows[i].case_number != saved->rows[saved->whole_rows].case_number)
             return error_set(error, "rows of results.csv have been removed or reordered");
@@ -51,13 +53,18 @@ bool resume_check_header(const char *folder, const struct schema *schema, struct
     const char *expected = buffer_close(&header);
     char *path = alloc_format("%s/%s", folder, schema->file_name);
     FILE *stream = fopen(path, "re");
-    while (stream && *expected && fgetc(stream) == *expected)
-        expected++;
+    /* R quotes the names, and spreadsheets add a byte order mark and a CR. */
+    for (int byte; stream && *expected && (byte = fgetc(stream)) != EOF;
+         expected += byte == *expected)
+        if (byte != *expected && !strchr("\"\r\xef\xbb\xbf", byte))
+            break;
     const bool same = !*expected;
     if (stream)
         fclose(stream);
     free(path);
     free(header.text);
-    return same || error_set(error, "the header of %s is not the one that this harness writes",
+    return same || error_set(error,
+                             "the columns of %s have been changed; if pandas or R saved it, save "
+                             "it without the index",
                              schema->file_name);
 }

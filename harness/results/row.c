@@ -14,7 +14,7 @@
 /* Scripts count on this order, so new columns go at the end, before `run`. */
 static const struct column row_columns[] = {
     REQUIRED(row, row, COLUMN_COUNT),
-    OPTIONAL(row, experiment, COLUMN_TEXT),
+    OPTIONAL(row, experiment, COLUMN_NAME),
     REQUIRED(row, backend, COLUMN_TEXT),
     OPTIONAL(row, variant, COLUMN_TEXT),
     OPTIONAL(row, params, COLUMN_TEXT),
@@ -76,7 +76,7 @@ static const struct column sample_columns[] = {
 
 static const struct column fact_columns[] = {
     REQUIRED(fact, key, COLUMN_TEXT),
-    OPTIONAL(fact, value, COLUMN_TEXT),
+    OPTIONAL(fact, value, COLUMN_NAME),
 };
 
 const struct schema row_schema = {"results.csv", row_columns, COUNT_OF(row_columns) - 1,
