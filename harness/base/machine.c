@@ -5,13 +5,14 @@
 
 #include <limits.h>
 #include <math.h>
-#include <stdbool.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 /* Finds the first line of folder/file that starts with `key`, and gives the rest of it. */
 static bool read_field(const char *folder, const char *file, const char *key,
@@ -92,7 +93,9 @@ static double group_free_bytes(const char *folder)
          {"total_inactive_file ", "total_active_file "}},
     };
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        const double limit = read_number(folder, versions[i].limit, "", INFINITY);
+        /* Past memory.high the kernel throttles the group, which would spoil every time. */
+        const double limit = fmin(read_number(folder, versions[i].limit, "", INFINITY),
+                                  read_number(folder, "memory.high", "", INFINITY));
         if (isfinite(limit)) /* Cached files count as used, but the kernel drops them first. */
             return limit - read_number(folder, versions[i].used, "", 0) +
                    read_number(folder, "memory.stat", versions[i].cached[0], 0) +
@@ -101,16 +104,46 @@ static double group_free_bytes(const char *folder)
     return INFINITY;
 }
 
-static cpu_set_t allowed_cpus;
+/* One cpu_set_t has 1,024 CPUs, and sched_getaffinity fails with it on a kernel that has more. */
+enum { MOST_CPUS = 8192 };
+typedef cpu_set_t cpu_mask[MOST_CPUS / CPU_SETSIZE];
+static cpu_mask allowed_cpus;
+
+static bool has_cpu(const cpu_set_t *mask, int cpu)
+{
+    return CPU_ISSET_S(cpu, sizeof(cpu_mask), mask);
+}
 
 __attribute__((constructor)) static void remember_cpus(void)
 {
-    sched_getaffinity(0, sizeof allowed_cpus, &allowed_cpus);
+    if (sched_getaffinity(0, sizeof allowed_cpus, allowed_cpus) !=
+        0) /* as some sandboxes make it */
+        for (long cpu = MAX(sysconf(_SC_NPROCESSORS_ONLN), 1); cpu-- > 0;)
+            CPU_SET_S(cpu, sizeof allowed_cpus, allowed_cpus);
 }
 
-const cpu_set_t *machine_cpu_set(void)
+unsigned machine_allowed_cpus(void)
 {
-    return &allowed_cpus;
+    return (unsigned)CPU_COUNT_S(sizeof allowed_cpus, allowed_cpus);
+}
+
+void machine_set_thread_cpu(pthread_attr_t *attributes, int index)
+{
+    cpu_mask one = {{{0}}};
+    for (int cpu = 0, seen = 0; cpu < MOST_CPUS && seen <= index; cpu++)
+        if (has_cpu(allowed_cpus, cpu) && seen++ == index)
+            CPU_SET_S(cpu, sizeof one, one);
+    pthread_attr_setaffinity_np(attributes, sizeof one, index < 0 ? allowed_cpus : one);
+}
+
+void machine_move_to_cpu(int cpu)
+{
+    cpu_mask allowed, one = {{{0}}};
+    if (cpu < 0 || sched_getaffinity(0, sizeof allowed, allowed) != 0 || !has_cpu(allowed, cpu))
+        return;
+    CPU_SET_S(cpu, sizeof one, one);
+    sched_setaffinity(0, sizeof one, one);
+    sched_setaffinity(0, sizeof allowed, allowed);
 }
 
 unsigned machine_cpus(void)
@@ -119,7 +152,7 @@ unsigned machine_cpus(void)
     if (!cpus) {
         const double quota = fmin(least_in_groups("cpu", group_cpus),
                                   number_or(getenv("SLURM_CPUS_PER_TASK"), INFINITY));
-        cpus = (unsigned)fmax(1, fmin(CPU_COUNT(&allowed_cpus), quota));
+        cpus = (unsigned)fmax(1, fmin(machine_allowed_cpus(), quota));
     }
     return cpus;
 }
@@ -156,23 +189,29 @@ uint64_t machine_free_bytes(void)
     return (uint64_t)fmax(bytes, 0);
 }
 
+bool machine_require_bytes(uint64_t bytes, struct error *error)
+{
+    const uint64_t free_bytes = bytes < 1 << 20 ? bytes : machine_free_bytes(); /* slow to find */
+    return bytes <= free_bytes || error_set(error, "need %s of memory, and %s is free",
+                                            text_bytes(bytes).text, text_bytes(free_bytes).text);
+}
+
 uint64_t machine_cache_bytes(void)
 {
     static uint64_t total;
     if (total)
         return total;
-    cpu_set_t counted; /* each cache is known by the first CPU that shares it */
-    CPU_ZERO(&counted);
-    for (int cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        for (int index = 4; index >= 0 && CPU_ISSET(cpu, &allowed_cpus); index--) {
+    cpu_mask counted = {{{0}}}; /* each cache is known by the first CPU that shares it */
+    for (int cpu = 0; cpu < MOST_CPUS; cpu++) {
+        for (int index = 4; index >= 0 && has_cpu(allowed_cpus, cpu); index--) {
             char *folder = alloc_format("/sys/devices/system/cpu/cpu%d/cache/index%d", cpu, index);
             const uint64_t kibibytes = (uint64_t)read_number(folder, "size", "", 0);
             const int first = (int)read_number(folder, "shared_cpu_list", "", cpu);
             free(folder);
             if (kibibytes == 0)
                 continue;
-            total += CPU_ISSET(first, &counted) ? 0 : kibibytes * 1024;
-            CPU_SET(first, &counted);
+            total += has_cpu(counted, first) ? 0 : kibibytes * 1024;
+            CPU_SET_S(first, sizeof counted, counted);
             break;
         }
     }

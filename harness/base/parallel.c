@@ -23,11 +23,11 @@ static void *run_share(void *pointer)
     return NULL;
 }
 
-static bool start_share(struct share *share, const cpu_set_t *cpus)
+static bool start_share(struct share *share, int cpu_index)
 {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setaffinity_np(&attributes, sizeof *cpus, cpus);
+    machine_set_thread_cpu(&attributes, cpu_index);
     const bool started = pthread_create(&share->thread, &attributes, run_share, share) == 0;
     pthread_attr_destroy(&attributes);
     return started;
@@ -43,21 +43,15 @@ struct thread_group *parallel_start(uint64_t count, uint64_t grain, parallel_fn 
 {
     const uint64_t grains = count / grain;
     const unsigned threads = grains < 2 ? 1 : (unsigned)MIN(machine_cpus(), grains);
-    const cpu_set_t *allowed = machine_cpu_set();
     struct thread_group *group = alloc_zeroed(1, sizeof *group + threads * sizeof *group->shares);
     group->threads = threads;
-    for (unsigned k = 0, cpu = 0; k < threads; k++, cpu++) {
+    for (unsigned k = 0; k < threads; k++) {
         struct share *share = &group->shares[k];
         const uint64_t end = k + 1 == threads ? count : grains * (k + 1) / threads * grain;
         *share = (struct share){body, argument, grains * k / threads * grain, end, 0, false};
-        while (!CPU_ISSET(cpu, allowed))
-            cpu++;
-        cpu_set_t one;
-        CPU_ZERO(&one);
-        CPU_SET(cpu, &one);
         /* With fewer threads than CPUs, the scheduler knows better which CPUs are idle. */
         share->started =
-            threads > 1 && start_share(share, (int)threads == CPU_COUNT(allowed) ? &one : allowed);
+            threads > 1 && start_share(share, threads == machine_allowed_cpus() ? (int)k : -1);
     }
     return group;
 }

@@ -63,9 +63,8 @@ double devices_ceiling_gb_per_s(const struct devices *devices, const char *name,
 static double times_allowed(const struct device_ceilings *device, bool busy)
 {
     const double more_threads =
-        is_host(device->name)
-            ? fmax(1, (double)CPU_COUNT(machine_cpu_set()) / machine_backend_threads())
-            : 1;
+        is_host(device->name) ? fmax(1, (double)machine_allowed_cpus() / machine_backend_threads())
+                              : 1;
     return more_threads * (busy ? MOST_TIMES_BUSY_CEILING : MOST_TIMES_CEILING);
 }
 

@@ -1,6 +1,7 @@
 #include "worker/stage.h"
 
 #include "base/hash.h"
+#include "base/machine.h"
 #include "base/pages.h"
 
 #include <sched.h>
@@ -90,18 +91,6 @@ bool stage_load(struct stage *stage)
     return stage->loaded = true;
 }
 
-/* Does not pin the thread, nor move one that a plugin has pinned elsewhere. */
-static void move_to_cpu(int cpu)
-{
-    cpu_set_t allowed, one;
-    if (cpu < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0 || !CPU_ISSET(cpu, &allowed))
-        return;
-    CPU_ZERO(&one);
-    CPU_SET(cpu, &one);
-    sched_setaffinity(0, sizeof one, &one);
-    sched_setaffinity(0, sizeof allowed, &allowed);
-}
-
 static bool renew(struct plugin *plugin, uint64_t seed)
 {
     return !plugin->table.renew || plugin_ok(plugin, plugin->table.renew(&plugin->context, seed));
@@ -115,7 +104,7 @@ bool stage_prepare(struct stage *stage, bool renews)
     if (renews && !renew(plugin, spec->placement))
         return false;
     if (!plugin_has_own_memory(plugin))
-        move_to_cpu(spec->cpu);
+        machine_move_to_cpu(spec->cpu);
     if (!plugin_supports(plugin, spec))
         return false;
     stage->run = plugin_primitive(plugin, spec->input.job.primitive);

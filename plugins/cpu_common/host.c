@@ -1,6 +1,7 @@
 #include "host.h"
 
 #include <omp.h>
+#include <string.h>
 
 #ifdef __clang__
 #define COMPILER __VERSION__
@@ -50,13 +51,14 @@ harness_status host_choose_isa(harness_context *context, harness_task *task)
 
 void host_take_seat(cpu_set_t *taken)
 {
-    cpu_set_t allowed, vacant;
-    if (CPU_ISSET(sched_getcpu(), taken) && sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        CPU_XOR(&vacant, &allowed, taken);
-        CPU_AND(&vacant, &vacant, &allowed);
+    cpu_set_t allowed[8], vacant[8]; /* one set is too small for a kernel with over 1,024 CPUs */
+    if (CPU_ISSET(sched_getcpu(), taken) && sched_getaffinity(0, sizeof allowed, allowed) == 0) {
+        memcpy(vacant, allowed, sizeof vacant);
+        CPU_XOR(vacant, allowed, taken);
+        CPU_AND(vacant, vacant, allowed);
         /* This moves the thread at once, or fails because no CPU is vacant. */
-        if (sched_setaffinity(0, sizeof vacant, &vacant) == 0)
-            sched_setaffinity(0, sizeof allowed, &allowed);
+        if (sched_setaffinity(0, sizeof vacant, vacant) == 0)
+            sched_setaffinity(0, sizeof allowed, allowed);
     }
     CPU_SET(sched_getcpu(), taken);
 }
