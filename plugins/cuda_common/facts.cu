@@ -119,8 +119,10 @@ int32_t facts_throttled(harness_context *context)
                                  hardware_heat = 0x40, power_brake = 0x80;
     unsigned long long reasons = 0;
     const Nvml &library = nvml(context);
+    /* Older drivers have only the second name, which newer ones deprecate. */
     return library.device &&
-           library.call("nvmlDeviceGetCurrentClocksThrottleReasons", library.device, &reasons) &&
+           (library.call("nvmlDeviceGetCurrentClocksEventReasons", library.device, &reasons) ||
+            library.call("nvmlDeviceGetCurrentClocksThrottleReasons", library.device, &reasons)) &&
            (reasons & (power_cap | hardware_slowdown | heat | hardware_heat | power_brake)) != 0;
 }
 
