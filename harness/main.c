@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { LEAST_OPEN_FILES = 32 };
+
 static void print_version(FILE *stream, struct argp_state *state)
 {
     (void)state;
@@ -24,6 +26,11 @@ int main(int argc, char **argv)
     while ((spare = open("/dev/null", O_RDWR)) >= 0 && spare <= STDERR_FILENO)
         continue;
     close(spare);
+    if (getdtablesize() < LEAST_OPEN_FILES)
+        return command_fail(
+            EXIT_USAGE,
+            "the limit on open files is %d, and at least %d are needed; raise it with `ulimit -n`",
+            getdtablesize(), LEAST_OPEN_FILES);
     signal(SIGXFSZ, SIG_IGN); /* a file-size limit is then an error like a full disk */
     argp_program_version_hook = print_version;
     const int status = command_dispatch(argc, argv);

@@ -17,8 +17,11 @@ bool files_make_folders(const char *path, struct error *error)
         struct stat status;
         if (mkdir(partial, 0777) != 0) {
             const int cause = errno;
+            const bool is_in_deleted = *path != '/' && stat(".", &status) == 0 && !status.st_nlink;
             if (stat(partial, &status) != 0 || !S_ISDIR(status.st_mode))
-                fine = error_set(error, "cannot make the folder %s: %s", partial, strerror(cause));
+                fine = error_set(error, "cannot make the folder %s: %s", partial,
+                                 is_in_deleted ? "the current folder has been deleted"
+                                               : strerror(cause));
         }
         partial[end] = '/';
     }
@@ -86,4 +89,17 @@ bool files_read(const char *folder, const char *name, struct buffer *contents)
     fclose(file);
     buffer_close(contents);
     return true;
+}
+
+void files_cap_log(int fd)
+{
+    enum { LIMIT = 1 << 20, HEAD = LIMIT / 2, TAIL = 64 << 10 };
+    struct stat status;
+    if (fstat(fd, &status) != 0 || status.st_size <= LIMIT)
+        return;
+    char tail[TAIL];
+    const ssize_t length = pread(fd, tail, TAIL, status.st_size - TAIL);
+    if (length > 0 && ftruncate(fd, HEAD) == 0)
+        dprintf(fd, "\n[harness: the log passed 1 MiB, and its middle was cut out]\n%.*s",
+                (int)length, tail);
 }

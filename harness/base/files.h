@@ -24,4 +24,7 @@ bool files_read(const char *folder, const char *name, struct buffer *contents);
 
 bool files_write(const char *path, const char *text, struct error *error);
 
+/* Once a log passes 1 MiB, cuts out its middle. `fd` is open for reading and appending. */
+void files_cap_log(int fd);
+
 #endif

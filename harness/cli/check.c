@@ -178,14 +178,14 @@ static int run_check(const struct check_options *options)
     interrupt_catch();
     struct pool *pool = pool_create(STDERR_FILENO, options->wrapper);
     const bool finished = check_run(&options->check, pool, &error);
-    const bool wrapper_fine = pool_destroy(pool);
+    struct error close_error;
+    const bool closed = pool_destroy(pool, &close_error);
     if (interrupt_signal())
         return command_fail(EXIT_SIGNAL + interrupt_signal(), "interrupted");
     if (!finished)
         return command_fail(EXIT_FAILED, "%s", error.message);
     const int status = summarise(&options->check);
-    return wrapper_fine ? status
-                        : command_fail(EXIT_FAILED, "`%s` ended with a failure", options->wrapper);
+    return closed ? status : command_fail(EXIT_FAILED, "%s", close_error.message);
 }
 
 static int run(int argc, char **argv)
@@ -195,6 +195,7 @@ static int run(int argc, char **argv)
     struct error error;
     if (!parse_options(argc, argv, &options, &error))
         return command_fail(EXIT_USAGE, "%s", error.message);
+    command_filter_stdout();
     catalog_open(&catalog);
     const int status = find_variants(&options, &catalog, &error)
                            ? run_check(&options)

@@ -1,7 +1,9 @@
 #include "cli/commands.h"
 
 #include "base/alloc.h"
+#include "base/buffer.h"
 #include "base/text.h"
+#include "report/format/escape.h"
 
 #include <argp.h>
 #include <stdarg.h>
@@ -98,13 +100,38 @@ struct arguments command_parse(const struct command *command, const struct comma
     return values[MOST_OPTIONS];
 }
 
+static ssize_t write_escaped(void *stream, const char *bytes, size_t size)
+{
+    for (size_t at = 0; at < size;) {
+        const char *line_end = memchr(bytes + at, '\n', size - at);
+        const size_t length = line_end ? (size_t)(line_end - bytes) - at : size - at;
+        char *line = alloc_format("%.*s", (int)length, bytes + at);
+        escape_write(stream, LANGUAGE_TERMINAL, line);
+        fputs(line_end ? "\n" : "", stream);
+        free(line);
+        at += length + 1;
+    }
+    return fflush(stream) == 0 ? (ssize_t)size : 0;
+}
+
+void command_filter_stdout(void)
+{
+    stdout = fopencookie(stdout, "w", (cookie_io_functions_t){.write = write_escaped});
+    alloc_require(stdout);
+    setlinebuf(stdout);
+}
+
 int command_fail(enum exit_status status, const char *format, ...)
 {
+    struct buffer message;
     va_list arguments;
     va_start(arguments, format);
-    fputs("harness: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    fputs("harness: ", buffer_open(&message));
+    vfprintf(message.stream, format, arguments);
+    fputc('\n', message.stream);
     va_end(arguments);
+    buffer_close(&message);
+    write_escaped(stderr, message.text, message.length);
+    free(message.text);
     return (int)status;
 }

@@ -48,6 +48,10 @@ struct command_option {
 struct arguments command_parse(const struct command *command, const struct command_option *options,
                                int argc, char **argv);
 
+/* From now on, control codes sent to stdout are replaced, so that a plugin's text cannot drive the
+ * terminal. */
+void command_filter_stdout(void);
+
 /* Prints "harness: MESSAGE" on stderr, and returns `status`. */
 __attribute__((format(printf, 2, 3))) int command_fail(enum exit_status status, const char *format,
                                                        ...);

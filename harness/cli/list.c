@@ -33,7 +33,7 @@ static bool find_device(const struct backend_info *info, unsigned index, short l
     const struct opened *opened = worker_open(pool_worker(pool, info, (int)index), 0, outcome);
     if (opened)
         *device = opened->device;
-    pool_destroy(pool);
+    pool_destroy(pool, &(struct error){""});
     set_device_lock(F_UNLCK);
     return opened;
 }
@@ -156,6 +156,7 @@ static int run(int argc, char **argv)
 {
     const struct arguments names =
         command_parse(&list_command, &(struct command_option){0}, argc, argv);
+    command_filter_stdout();
     struct catalog catalog;
     catalog_open(&catalog);
     device_lock_fd = memfd_create("devices", MFD_CLOEXEC);

@@ -1,6 +1,7 @@
 /* `harness FILE.ini` */
 #include "cli/commands.h"
 
+#include "base/files.h"
 #include "cli/dry_run.h"
 #include "pool/catalog.h"
 #include "pool/interrupt.h"
@@ -79,11 +80,16 @@ static int run_into(struct folder *folder, const struct plan *plan,
     const bool written =
         describe_inputs(plan, stderr, folder, &error) &&
         run_plan(plan, options->shard, pool, folder, !options->quiet && !options->wrapper, &error);
-    const bool wrapper_fine = pool_destroy(pool);
+    struct error close_error;
+    const bool closed = pool_destroy(pool, &close_error);
     if (!written || interrupt_signal()) {
         command_fail(EXIT_USAGE, "%s", written ? "interrupted" : error.message);
-        fprintf(stderr, "Finished rows are in %s. To do the rest, add: --resume --out %s\n", path,
-                path);
+        char *options_text =
+            text_shell_command((char *[]){"--resume", "--out", (char *)path, NULL});
+        if (files_exist_in(path))
+            fprintf(stderr, "Finished rows are in %s. To do the rest, add: %s\n", path,
+                    options_text);
+        free(options_text);
         return written ? EXIT_SIGNAL + interrupt_signal() : EXIT_USAGE;
     }
     interrupt_release();
@@ -92,8 +98,8 @@ static int run_into(struct folder *folder, const struct plan *plan,
         return command_fail(EXIT_USAGE, "%s", error.message);
     printf("%sResults: %s\n", options->quiet ? "" : "\n", path);
     fflush(stdout);
-    if (!wrapper_fine)
-        return command_fail(EXIT_FAILED, "`%s` ended with a failure", options->wrapper);
+    if (!closed)
+        return command_fail(EXIT_FAILED, "%s", close_error.message);
     return judge_run(folder, options, plan->case_count);
 }
 
@@ -114,7 +120,7 @@ static int run_experiment(const struct plan *plan, const struct run_options *opt
     struct error error;
     threads_print_ignored(stderr);
     interrupt_catch();
-    struct folder *folder = folder_open(&request, &error);
+    struct folder *folder = run_fits_in_memory(plan, &error) ? folder_open(&request, &error) : NULL;
     if (!folder)
         return command_fail(EXIT_USAGE, "%s", error.message);
     const int status = run_into(folder, plan, options);
@@ -128,6 +134,8 @@ static int load_and_run(struct run_options *options)
     struct plan plan;
     struct error error;
     int status = EXIT_FINE;
+    if (options->dry_run)
+        command_filter_stdout();
     catalog_open(&catalog);
     options->plan.lookup = catalog_find;
     options->plan.catalog = &catalog;

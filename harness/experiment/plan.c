@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "base/digest.h"
 #include "base/hash.h"
+#include "base/machine.h"
 #include "experiment/expand.h"
 #include "experiment/keys.h"
 
@@ -13,7 +14,7 @@
 static bool count_cases(struct plan *plan, const struct experiment *experiment, size_t *count,
                         struct error *error)
 {
-    double rows = 0;
+    double rows = 0, bytes = 0;
     *count = 0;
     for (size_t i = 0; i < plan->section_count; i++) {
         const struct scope scope = experiment_scope(experiment, i);
@@ -25,6 +26,11 @@ static bool count_cases(struct plan *plan, const struct experiment *experiment, 
         rows += cases * variants;
         if (rows > PLAN_MAX_ROWS) {
             error_set(error, "brings the run to %.15g rows, and the limit is 1,000,000", rows);
+            return scope_locate(&scope, error);
+        }
+        bytes += cases * sizeof(struct plan_case) + variants * (sizeof(struct variant) + 64);
+        if (!machine_require_bytes((uint64_t)bytes, error)) {
+            error_prefix(error, "brings the run to %.15g rows, which ", rows);
             return scope_locate(&scope, error);
         }
         *count += (size_t)cases;

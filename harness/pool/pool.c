@@ -37,8 +37,8 @@ struct pool {
     struct shared shared;
     int log_fd;
     const char *wrapper;
-    bool wrapper_failed;
-    uint64_t host_limit; /* what was free at the start */
+    struct error close_failure; /* the first, or "" */
+    uint64_t host_limit;        /* what was free at the start */
 };
 
 struct pool *pool_create(int log_fd, const char *wrapper)
@@ -49,7 +49,7 @@ struct pool *pool_create(int log_fd, const char *wrapper)
     return pool;
 }
 
-bool pool_destroy(struct pool *pool)
+bool pool_destroy(struct pool *pool, struct error *error)
 {
     while (pool->workers) {
         struct worker *worker = pool->workers;
@@ -58,7 +58,8 @@ bool pool_destroy(struct pool *pool)
         free(worker->plugin);
         free(worker);
     }
-    const bool fine = !pool->wrapper_failed;
+    const bool fine = !*pool->close_failure.message;
+    *error = pool->close_failure;
     shared_destroy(&pool->shared);
     free(pool);
     return fine;
@@ -307,8 +308,14 @@ double worker_take_warm_up(struct worker *worker, double seconds)
 void worker_close(struct worker *worker)
 {
     const bool wrapped = worker->process.wrapped;
-    if (!process_close(&worker->process) && wrapped)
-        worker->pool->wrapper_failed = true;
+    struct error *failure = &worker->pool->close_failure;
+    struct outcome outcome;
+    if (process_close(&worker->process, &outcome) || *failure->message)
+        return;
+    if (wrapped)
+        error_set(failure, "`%s` ended with a failure", worker->pool->wrapper);
+    else
+        error_set(failure, "while closing %s: %s", worker->plugin, outcome.detail);
 }
 
 unsigned worker_launch(const struct worker *worker)

@@ -5,6 +5,7 @@
 #ifndef HARNESS_POOL_POOL_H
 #define HARNESS_POOL_POOL_H
 
+#include "base/error.h"
 #include "worker/protocol.h"
 
 struct pool;
@@ -12,8 +13,8 @@ struct worker;
 
 /* `log_fd` and `wrapper` are as in struct process_options. */
 struct pool *pool_create(int log_fd, const char *wrapper);
-/* Returns false if a wrapper, such as a sanitizer, ended with a failure. */
-bool pool_destroy(struct pool *pool);
+/* Fails if a plugin ever crashed while closing, or a wrapper such as a sanitizer failed. */
+bool pool_destroy(struct pool *pool, struct error *error);
 
 bool pool_is_wrapped(const struct pool *pool);
 

@@ -9,7 +9,7 @@
 struct process_options {
     const char *plugin;
     const struct area *areas; /* AREA_COUNT of them, or NULL */
-    int log_fd;               /* for what it prints, or -1 to discard that */
+    int log_fd;               /* for what it prints, or -1; capped, unless it is stderr */
     /* NULL, or a shell command to start it under, such as a debugger. It then has the terminal, and
      * is never paused or given a deadline. */
     const char *wrapper;
@@ -18,7 +18,7 @@ struct process_options {
 
 struct process {
     pid_t pid; /* 0 if there is none */
-    int socket;
+    int socket, log_fd;
     bool wrapped, paused;
     bool changed_float_mode; /* as in struct reply */
     uint64_t host_bytes;     /* that its arrays take up */
@@ -27,16 +27,16 @@ struct process {
 bool process_start(struct process *process, const struct process_options *options,
                    struct outcome *outcome);
 
-/* Sends a request and takes its reply. A process that dies or is late is gone afterwards. */
+/* Sends a request and waits for its reply. A process that dies or times out is reaped. */
 bool process_ask(struct process *process, const struct request *request, double timeout_s,
                  void *payload, struct outcome *outcome);
 
-/* Stops its threads until the next request. */
+/* Stops it, and its children, until the next request. */
 void process_pause(struct process *process);
 
 /* Both end the process, if there is one. The first lets it close its plugin, and returns false if
- * it then fails. */
-bool process_close(struct process *process);
+ * it then crashes or hangs, or if its wrapper fails. */
+bool process_close(struct process *process, struct outcome *outcome);
 void process_kill(struct process *process);
 
 #endif

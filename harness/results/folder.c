@@ -12,14 +12,20 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum file { FILE_RESULTS, FILE_SAMPLES, FILE_FACTS, FILE_LOG, FILE_EXPERIMENT, FILE_COUNT };
+enum run_file { FILE_RESULTS, FILE_SAMPLES, FILE_FACTS, FILE_LOG, FILE_EXPERIMENT, FILE_COUNT };
 static const struct schema *const schemas[] = {&row_schema, &sample_schema, &fact_schema};
+
+/* A folder holds this file until its first writes are done. If the run is killed before then, the
+ * next one knows that it may replace the files. */
+#define STARTING_MARKER ".starting"
 
 struct folder {
     char *path;
     int fds[FILE_COUNT];
+    int marker_fd;
     struct saved_run saved; /* its facts are kept up to date; its rows are not */
     size_t inherited_facts; /* how many of those were there before a resume */
     bool *finished;         /* by case number */
@@ -27,23 +33,23 @@ struct folder {
     size_t status_counts[STATUS_COUNT];
 };
 
-static const char *file_name(enum file file)
+static const char *file_name(enum run_file file)
 {
     if (file < COUNT_OF(schemas))
         return schemas[file]->file_name;
     return file == FILE_LOG ? "backends.log" : SAVED_EXPERIMENT;
 }
 
-static bool fail_on(const struct folder *folder, enum file file, struct error *error)
+static bool fail_on(const struct folder *folder, enum run_file file, struct error *error)
 {
     return error_set(error, "cannot write %s/%s: %s", folder->path, file_name(file),
                      strerror(errno));
 }
 
-static bool open_file(struct folder *folder, enum file file, int flags, struct error *error)
+static bool open_file(struct folder *folder, enum run_file file, int flags, struct error *error)
 {
     char *path = alloc_format("%s/%s", folder->path, file_name(file));
-    folder->fds[file] = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | flags, 0666);
+    folder->fds[file] = open(path, O_RDWR | O_APPEND | O_CLOEXEC | flags, 0666);
     const bool fine = folder->fds[file] >= 0 || fail_on(folder, file, error);
     free(path);
     return fine;
@@ -51,27 +57,34 @@ static bool open_file(struct folder *folder, enum file file, int flags, struct e
 
 /* The lock goes with the process, so a kill leaves none behind. Some cluster file systems have no
  * locks, and a run must still work there. */
-static bool lock(const struct folder *folder, struct error *error)
+static bool lock(const struct folder *folder, int fd, struct error *error)
 {
-    return flock(folder->fds[FILE_RESULTS], LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
            error_set(error, "another harness is writing to %s", folder->path);
 }
 
-static bool cut(const struct folder *folder, enum file file, off_t bytes, struct error *error)
+static bool truncate_to(const struct folder *folder, enum run_file file, off_t bytes,
+                        struct error *error)
 {
     return ftruncate(folder->fds[file], bytes) == 0 || fail_on(folder, file, error);
 }
 
-/* All of the text or none. */
-static bool append(const struct folder *folder, enum file file, const char *text,
+/* Writes all of the text, or none of it. */
+static bool append(const struct folder *folder, enum run_file file, const char *text,
                    struct error *error)
 {
-    const off_t before = lseek(folder->fds[file], 0, SEEK_END);
+    struct stat status;
+    if (fstat(folder->fds[file], &status) != 0)
+        return fail_on(folder, file, error);
+    if (status.st_nlink == 0)
+        return error_set(error, "%s/%s was deleted or replaced during the run", folder->path,
+                         file_name(file));
+    const off_t before = status.st_size;
     for (size_t left = strlen(text); left;) {
         const ssize_t written = TEMP_FAILURE_RETRY(write(folder->fds[file], text, left));
         if (written < 0) {
             fail_on(folder, file, error);
-            cut(folder, file, before, &(struct error){0});
+            truncate_to(folder, file, before, &(struct error){0});
             return false;
         }
         text += written;
@@ -80,7 +93,7 @@ static bool append(const struct folder *folder, enum file file, const char *text
     return true;
 }
 
-static bool append_records(const struct folder *folder, enum file file, bool header,
+static bool append_records(const struct folder *folder, enum run_file file, bool header,
                            const void *records, size_t count, struct error *error)
 {
     struct buffer lines;
@@ -105,9 +118,9 @@ static void count_rows(struct folder *folder, const struct row *rows, size_t cou
 static bool create_files(struct folder *folder, const struct folder_request *request,
                          struct error *error)
 {
-    /* Of two runs that were given one empty folder, only one can create the first file. */
-    for (enum file file = 0; file < FILE_COUNT; file++)
-        if (!open_file(folder, file, O_CREAT | O_EXCL, error) || !lock(folder, error))
+    for (enum run_file file = 0; file < FILE_COUNT; file++)
+        if (!open_file(folder, file, O_CREAT | O_EXCL, error) ||
+            !lock(folder, folder->fds[FILE_RESULTS], error))
             return false;
     environment_gather(&folder->saved, request);
     return append(folder, FILE_EXPERIMENT, request->experiment_text, error) &&
@@ -117,21 +130,52 @@ static bool create_files(struct folder *folder, const struct folder_request *req
                           error);
 }
 
-static bool start(struct folder *folder, const struct folder_request *request, struct error *error)
+static void remove_file(const struct folder *folder, const char *name)
+{
+    char *path = alloc_format("%s/%s", folder->path, name);
+    unlink(path);
+    free(path);
+}
+
+static bool has_marker(const char *folder)
+{
+    char *path = alloc_format("%s/" STARTING_MARKER, folder);
+    const bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
+/* Of two runs that were given one folder, only one gets the marker's lock. */
+static bool take_marker(struct folder *folder, bool is_there, struct error *error)
+{
+    char *path = alloc_format("%s/" STARTING_MARKER, folder->path);
+    folder->marker_fd = open(path, O_WRONLY | O_CLOEXEC | (is_there ? 0 : O_CREAT | O_EXCL), 0666);
+    const int cause = errno;
+    free(path);
+    if (folder->marker_fd < 0)
+        return error_set(error, "cannot write in %s: %s", folder->path,
+                         cause == EEXIST ? "another harness is writing there" : strerror(cause));
+    return lock(folder, folder->marker_fd, error) &&
+           (has_marker(folder->path) ||
+            error_set(error, "another harness has written to %s", folder->path));
+}
+
+static bool start(struct folder *folder, const struct folder_request *request, const char *out,
+                  struct error *error)
 {
     const char *advice = "choose another folder, or continue its run with --resume";
-    folder->path = output_folder_make(request->out, request->experiment_path, advice, error);
-    if (!folder->path)
+    const bool was_killed = out && has_marker(out);
+    folder->path = was_killed ? alloc_format("%s", out)
+                              : output_folder_make(out, request->experiment_path, advice, error);
+    if (!folder->path || !take_marker(folder, was_killed, error))
         return false;
-    if (create_files(folder, request, error))
-        return true;
-    /* Half a start could be neither resumed nor replaced. */
-    for (enum file file = 0; file < FILE_COUNT && folder->fds[file] >= 0; file++) {
-        char *path = alloc_format("%s/%s", folder->path, file_name(file));
-        unlink(path);
-        free(path);
-    }
-    return false;
+    for (enum run_file file = 0; was_killed && file < FILE_COUNT; file++)
+        remove_file(folder, file_name(file));
+    const bool created = create_files(folder, request, error);
+    for (enum run_file file = 0; !created && file < FILE_COUNT && folder->fds[file] >= 0; file++)
+        remove_file(folder, file_name(file));
+    remove_file(folder, STARTING_MARKER);
+    return created;
 }
 
 static bool drop_unfinished(struct folder *folder, struct error *error)
@@ -140,16 +184,16 @@ static bool drop_unfinished(struct folder *folder, struct error *error)
     size_t sample_bytes = 0;
     count_rows(folder, saved->rows, saved->whole_rows);
     return resume_measure_samples(saved, &sample_bytes, error) &&
-           cut(folder, FILE_RESULTS, (off_t)saved->whole_bytes, error) &&
-           cut(folder, FILE_SAMPLES, (off_t)sample_bytes, error) &&
-           cut(folder, FILE_FACTS, (off_t)saved->fact_bytes, error);
+           truncate_to(folder, FILE_RESULTS, (off_t)saved->whole_bytes, error) &&
+           truncate_to(folder, FILE_SAMPLES, (off_t)sample_bytes, error) &&
+           truncate_to(folder, FILE_FACTS, (off_t)saved->fact_bytes, error);
 }
 
 static bool reopen(struct folder *folder, const struct saved_run *now, struct error *error)
 {
     struct saved_run *saved = &folder->saved;
-    if (!open_file(folder, FILE_RESULTS, 0, error) || !lock(folder, error) ||
-        !saved_load(saved, folder->path, error))
+    if (!open_file(folder, FILE_RESULTS, 0, error) ||
+        !lock(folder, folder->fds[FILE_RESULTS], error) || !saved_load(saved, folder->path, error))
         return false;
     if (!*saved_fact(saved, "fingerprint"))
         return error_set(error, "no environment.csv says which experiment it holds");
@@ -157,21 +201,22 @@ static bool reopen(struct folder *folder, const struct saved_run *now, struct er
     for (size_t i = 0; i < now->fact_count; i++)
         if (!environment_allows(saved->facts, saved->fact_count, now->facts[i], error))
             return false;
-    for (enum file file = 0; file < COUNT_OF(schemas); file++)
+    for (enum run_file file = 0; file < COUNT_OF(schemas); file++)
         if (!resume_check_header(folder->path, schemas[file], error))
             return false;
+    if (!open_file(folder, FILE_LOG, O_CREAT, error))
+        return false;
+    files_cap_log(folder->fds[FILE_LOG]); /* it may be what filled the disk */
     return open_file(folder, FILE_SAMPLES, 0, error) && open_file(folder, FILE_FACTS, 0, error) &&
-           open_file(folder, FILE_LOG, O_CREAT, error) && drop_unfinished(folder, error) &&
+           drop_unfinished(folder, error) &&
            folder_add_fact(folder, "resumed", saved_fact(now, "started"), error) &&
            folder_add_fact(folder, "host.name", saved_fact(now, "host.name"), error);
 }
 
-static bool resume(struct folder *folder, const struct folder_request *request, struct error *error)
+static bool resume(struct folder *folder, const struct folder_request *request, const char *path,
+                   struct error *error)
 {
-    folder->path = request->out ? alloc_format("%s", request->out)
-                                : output_folder_latest(request->experiment_path, error);
-    if (!folder->path)
-        return false;
+    folder->path = alloc_format("%s", path);
     struct saved_run now = {0};
     environment_gather(&now, request);
     const bool fine =
@@ -184,11 +229,20 @@ struct folder *folder_open(const struct folder_request *request, struct error *e
 {
     struct folder *folder = alloc_zeroed(1, sizeof *folder);
     memset(folder->fds, -1, sizeof folder->fds);
+    folder->marker_fd = -1;
     folder->case_count = request->case_count;
     folder->finished = alloc_zeroed(request->case_count + 1, sizeof *folder->finished);
-    /* With --out, one command line both starts and continues a run, as a requeued job needs. */
-    const bool resuming = request->resume && (!request->out || files_exist_in(request->out));
-    if (resuming ? resume(folder, request, error) : start(folder, request, error))
+    char *latest = request->resume && !request->out
+                       ? output_folder_latest(request->experiment_path, error)
+                       : NULL;
+    const char *out = latest ? latest : request->out;
+    /* --resume starts a run that has not begun, so a requeued job can keep its command line. */
+    const bool opened = request->resume && !out ? false
+                        : request->resume && files_exist_in(out) && !has_marker(out)
+                            ? resume(folder, request, out, error)
+                            : start(folder, request, out, error);
+    free(latest);
+    if (opened)
         return folder;
     folder_close(folder);
     return NULL;
@@ -198,9 +252,11 @@ void folder_close(struct folder *folder)
 {
     if (!folder)
         return;
-    for (enum file file = 0; file < FILE_COUNT; file++)
+    for (enum run_file file = 0; file < FILE_COUNT; file++)
         if (folder->fds[file] >= 0)
             close(folder->fds[file]);
+    if (folder->marker_fd >= 0)
+        close(folder->marker_fd);
     saved_free(&folder->saved);
     free(folder->finished);
     free(folder->path);
@@ -270,6 +326,6 @@ bool folder_add_case(struct folder *folder, const struct row *rows, size_t row_c
     if (fine)
         count_rows(folder, rows, row_count);
     else
-        cut(folder, FILE_SAMPLES, samples_before, &(struct error){0});
+        truncate_to(folder, FILE_SAMPLES, samples_before, &(struct error){0});
     return fine;
 }

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/machine.h"
 #include "pool/interrupt.h"
 #include "run/facts.h"
 #include "run/progress.h"
@@ -17,6 +18,18 @@ bool run_shard_has(struct shard shard, size_t index)
 static bool is_due(struct shard shard, const struct folder *folder, size_t index)
 {
     return run_shard_has(shard, index) && !folder_has_case(folder, index + 1);
+}
+
+bool run_fits_in_memory(const struct plan *plan, struct error *error)
+{
+    enum {
+        ROW_BYTES = sizeof(struct row_state) + 2 * sizeof(struct row) + 1024 /* text, samples */
+    };
+    for (size_t i = 0; i < plan->section_count; i++)
+        if (!machine_require_bytes(plan->sections[i].variant_count * ROW_BYTES, error))
+            return error_prefix(error, "[%s] has %zu rows in each case, which ",
+                                plan->sections[i].name, plan->sections[i].variant_count);
+    return true;
 }
 
 bool run_plan(const struct plan *plan, struct shard shard, struct pool *pool, struct folder *folder,

@@ -36,15 +36,13 @@ resave() {
       print }'
 }
 
-"$HARNESS" compare original original >same.txt || true
-expect_no_text same.txt only -i
 for style in pandas R; do
   cp -r original $style
   resave $style <original/results.csv >$style/results.csv
   cmp -s {original,$style}/results.csv && fail "nothing was respelt"
   "$HARNESS" compare original $style >resaved.txt || true
-  expect_equal "$(tail -n 1 resaved.txt)" "$(tail -n 1 same.txt)"
-  expect_no_text resaved.txt only -i
+  expect_text resaved.txt "$rows rows"
+  expect_no_text resaved.txt unmatched
 
   sed -i '$d' $style/results.csv
   expect_exit 0 runs.ini --out $style --resume

@@ -11,6 +11,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { CASES = 3, ROWS_PER_CASE = 2 };
@@ -108,6 +109,44 @@ static void a_full_disk_leaves_whole_cases(void **state)
     free(whole.text);
 }
 
+/* SIGXFSZ kills the child at whichever write first passes `room` bytes. */
+static void a_kill_during_the_first_writes_is_recovered(void **state)
+{
+    (void)state;
+    assert_true(finish_run("unharmed"));
+    for (rlim_t room = 0; room < 800; room += room < 8 ? 1 : 33) {
+        char *name = alloc_format("killed-%d", (int)room);
+        const pid_t child = fork();
+        if (child == 0) {
+            signal(SIGXFSZ, SIG_DFL);
+            setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+            setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, room});
+            _exit(finish_run(name));
+        }
+        int status;
+        waitpid(child, &status, 0);
+        assert_true(WIFSIGNALED(status));
+        if (room < 8 && room % 2) { /* a new run may take the folder too */
+            struct folder *fresh = open_folder(name, false, 1);
+            assert_non_null(fresh);
+            folder_close(fresh);
+        }
+        assert_true(finish_run(name));
+        expect_same_run("unharmed", name);
+        free(name);
+    }
+}
+
+static void a_deleted_file_stops_the_run(void **state)
+{
+    (void)state;
+    struct folder *folder = open_folder("deleted", false, 1);
+    assert_int_equal(unlink(scratch_path("deleted/results.csv")), 0);
+    assert_false(add_case(folder, 1, ""));
+    assert_non_null(strstr(error.message, "results.csv was deleted"));
+    folder_close(folder);
+}
+
 static void expect_refusal(const struct folder *folder, const char *cause)
 {
     assert_null(folder);
@@ -156,6 +195,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_kill_at_any_byte_is_resumed),
         cmocka_unit_test(a_full_disk_leaves_whole_cases),
+        cmocka_unit_test(a_kill_during_the_first_writes_is_recovered),
+        cmocka_unit_test(a_deleted_file_stops_the_run),
         cmocka_unit_test(nothing_is_overwritten_or_mixed),
         cmocka_unit_test(any_text_reads_back),
     };
