@@ -11,7 +11,7 @@ extern "C" {
 
 typedef enum host_isa { HOST_BASELINE, HOST_AVX2, HOST_AVX512, HOST_ISA_COUNT } host_isa;
 
-enum { HOST_TYPE_COUNT = HARNESS_U64 + 1, HOST_OP_COUNT = HARNESS_AFFINE + 1 };
+enum { HOST_TYPE_COUNT = HARNESS_U8 + 1, HOST_OP_COUNT = HARNESS_AFFINE + 1 };
 
 /* In a source that is compiled once per instruction set, NAME_baseline, NAME_avx2 and so on. */
 #define HOST_ISA_NAME(name) HOST_JOIN(name, CPU_ISA)

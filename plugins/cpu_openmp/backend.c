@@ -32,6 +32,7 @@ const harness_backend *harness_backend_v1(void)
         .finish = plan_finish,
         .copy = ceilings_copy,
         .read = ceilings_read,
+        .features = HARNESS_FEATURE_U8,
     };
     return &backend;
 }

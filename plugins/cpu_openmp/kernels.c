@@ -6,7 +6,7 @@
 extern const kernel_type HOST_ISA_NAME(kernels_f32), HOST_ISA_NAME(kernels_f64),
     HOST_ISA_NAME(kernels_f16), HOST_ISA_NAME(kernels_bf16), HOST_ISA_NAME(kernels_i8),
     HOST_ISA_NAME(kernels_i32), HOST_ISA_NAME(kernels_i64), HOST_ISA_NAME(kernels_u32),
-    HOST_ISA_NAME(kernels_u64);
+    HOST_ISA_NAME(kernels_u64), HOST_ISA_NAME(kernels_u8);
 
 static void stream_copy(void *to, const void *from, size_t bytes)
 {
@@ -35,5 +35,6 @@ const kernel_set HOST_ISA_NAME(kernels) = {
     .types[HARNESS_I64] = &HOST_ISA_NAME(kernels_i64),
     .types[HARNESS_U32] = &HOST_ISA_NAME(kernels_u32),
     .types[HARNESS_U64] = &HOST_ISA_NAME(kernels_u64),
+    .types[HARNESS_U8] = &HOST_ISA_NAME(kernels_u8),
     .stream_copy = stream_copy,
 };
