@@ -59,8 +59,7 @@ static bool check_sync(struct stage *stage, double *call_us)
         if (!time_steps(stage, us))
             return false;
         *call_us = fmin(*call_us, us[CALL_AND_SYNC]);
-        const bool other_queue =
-            us[SYNC_DEVICE] > 2 * us[SYNC_DEVICE_AGAIN] + TOLERANCE * *call_us + 2;
+        const bool other_queue = us[SYNC_DEVICE] > 2 * us[SYNC_DEVICE_AGAIN] + *call_us / 50 + 2;
         const bool in_download = plugin_has_own_memory(plugin) &&
                                  us[DOWNLOAD] > 2 * us[DOWNLOAD_AGAIN] + *call_us / 2 + 0.3;
         passes = other_queue || in_download ? 0 : passes + 1;

@@ -64,7 +64,8 @@ static double now_us(void)
     return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
 }
 
-static void execute(const struct command *command)
+/* One copy of the loops, so that both queues are equally fast. */
+__attribute__((noinline)) static void execute(const struct command *command)
 {
     const harness_task *task = &command->task;
     const float *in = task->in;
