@@ -6,10 +6,15 @@
 #include <limits.h>
 #include <stdlib.h>
 
+/* A build that runs under an emulator names a script that starts it. */
+#ifndef HARNESS_PROGRAM_PATH
+#define HARNESS_PROGRAM_PATH "/proc/self/exe"
+#endif
+
 const char *paths_program(void)
 {
     static char path[PATH_MAX];
-    return *path || realpath("/proc/self/exe", path) ? path : "/proc/self/exe";
+    return *path || realpath(HARNESS_PROGRAM_PATH, path) ? path : HARNESS_PROGRAM_PATH;
 }
 
 char *paths_installed(const char *relative)
