@@ -9,6 +9,9 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
+#define SKIP_HINT                                                                                  \
+    ". If titles or units stand above the data, set `skip` to how many lines they take"
+
 struct text_reader {
     struct read_request *request;
     struct text_table table;
@@ -37,19 +40,16 @@ static bool fail_cell(const struct text_reader *reader, const struct cell *cell,
         return number_fail(status, reader->request->type, cell->text, error);
     if (cell->kind == CELL_EMPTY)
         return error_set(error, "a cell is empty; fill in the missing value, or write nan");
+    const char *hint = reader->table.fault_line > reader->first_line + 1 ? "" : SKIP_HINT;
     if (cells_mean_missing(cell->text))
-        return error_set(error, "`%s` marks a missing value; fill it in, or write nan", shown.text);
+        return error_set(error, "`%s` marks a missing value; fill it in, or write nan%s",
+                         shown.text, hint);
     if (cell->kind == CELL_FORMATTED)
         return error_set(error,
                          "`%s` has a decimal comma, a thousands separator or a symbol; write "
                          "numbers like 1234.5",
                          shown.text);
-    if (reader->table.fault_line > reader->first_line + 1)
-        return error_set(error, "`%s` is not a number", shown.text);
-    return error_set(error,
-                     "`%s` is not a number. If there are titles above the data, set `skip` to how "
-                     "many lines they take",
-                     shown.text);
+    return error_set(error, "`%s` is not a number%s", shown.text, hint);
 }
 
 /* Decimal points and decimal commas in one file mean that one of them separates thousands. */
@@ -92,9 +92,7 @@ static bool read_row(struct text_reader *reader, const struct cells *cells, stru
     const bool may_be_short = table->header_width && table->delimiter != ' ';
     if (table->needs_full_rows &&
         (cells->used > table->width || (cells->count < table->width && !may_be_short)))
-        return error_set(error,
-                         "this line has %zu cells, and the %s has %zu. If there are titles above "
-                         "the data, set `skip` to how many lines they take",
+        return error_set(error, "this line has %zu cells, and the %s has %zu" SKIP_HINT,
                          cells->count, table->header_width ? "header" : "first row", table->width);
     const struct cell empty = {span_of(""), CELL_EMPTY, false};
     for (size_t i = 0; i < table->chosen_count; i++)
@@ -183,7 +181,8 @@ static void describe(const struct text_reader *reader, char *text, size_t size)
 
 bool read_text(struct read_request *request, struct error *error)
 {
-    struct text_reader reader = {.request = request, .table = {&request->options, .pairs = request->pairs}};
+    struct text_reader reader = {.request = request,
+                                 .table = {&request->options, .pairs = request->pairs}};
     struct span text = request->bytes;
     const bool read =
         encoding_check(&text,

@@ -250,9 +250,10 @@ static bool choose(struct text_table *table, const struct row_summary *summary, 
         return choose_named(table, names[0], error) &&
                (!names[1] || choose_named(table, names[1], error));
     }
-    if (data_count == 0) /* reading it all then reports the first cell that is not a number */
-        table->needs_full_rows = false;
-    if (names[0] || data_count == 0 || table->column_count == 1)
+    if (data_count == 0 && table->column_count > 1)
+        return error_set(error, "none of its columns holds numbers");
+    table->needs_full_rows &= data_count > 0; /* so that the first bad cell is reported */
+    if (names[0] || table->column_count == 1)
         return true;
     if (summary->rows >= 3 && summary->indexed_rows == summary->rows && !table->columns->is_index &&
         !(table->pairs && data_count == 2) && (!table->header_width || data_count == 1)) {

@@ -154,7 +154,8 @@ static enum line_role find_role(const struct text_table *table, const struct cel
         return is_first && same_width && ends_with_year(cells) && !row->ends_with_year
                    ? LINE_DOUBTFUL
                    : LINE_DATA;
-    if (same_width)
+    if (same_width ||
+        (!is_first && 2 * cells->numbers <= cells->filled)) /* such as "about 7" below a header */
         return LINE_DOUBTFUL;
     return 2 * cells->numbers <= cells->filled ? LINE_TITLE : LINE_DATA;
 }
@@ -215,6 +216,10 @@ static bool read_headings(struct text_table *table, struct cells *cells, struct 
     uint64_t doubtful_line = 0;
     struct span doubtful_text = {0};
     for (; cells_next(cells); table->data = cells->next) {
+        /* An empty row is a missing value, unless a title or the header follows it. */
+        while (span_length(cells->text) == 2 && memcmp(cells->text.begin, "\"\"", 2) == 0)
+            if (!cells_next(cells))
+                return true;
         struct span start = cells->text;
         if (cells->is_comment)
             offer_names(table, cells, &row, &best_rank);
