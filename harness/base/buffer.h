@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* It must not move while it is open. */
+/* The stream points into it, so it must not be copied or moved while it is open. */
 struct buffer {
     FILE *stream;
     char *text;

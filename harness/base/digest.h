@@ -1,4 +1,4 @@
-/* XXH3 digests, for noticing that something has changed. They are no defence against forgery. */
+/* XXH3 digests, for noticing that something has changed. They are not cryptographic. */
 #ifndef HARNESS_BASE_DIGEST_H
 #define HARNESS_BASE_DIGEST_H
 

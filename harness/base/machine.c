@@ -93,7 +93,7 @@ static double group_free_bytes(const char *folder)
          {"total_inactive_file ", "total_active_file "}},
     };
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        /* Past memory.high the kernel throttles the group, which would spoil every time. */
+        /* Past memory.high the kernel throttles the group, which would distort the timings. */
         const double limit = fmin(read_number(folder, versions[i].limit, "", INFINITY),
                                   read_number(folder, "memory.high", "", INFINITY));
         if (isfinite(limit)) /* Cached files count as used, but the kernel drops them first. */
@@ -116,8 +116,8 @@ static bool has_cpu(const cpu_set_t *mask, int cpu)
 
 __attribute__((constructor)) static void remember_cpus(void)
 {
-    if (sched_getaffinity(0, sizeof allowed_cpus, allowed_cpus) !=
-        0) /* as some sandboxes make it */
+    /* Some sandboxes refuse the call. Then all online CPUs count. */
+    if (sched_getaffinity(0, sizeof allowed_cpus, allowed_cpus) != 0)
         for (long cpu = MAX(sysconf(_SC_NPROCESSORS_ONLN), 1); cpu-- > 0;)
             CPU_SET_S(cpu, sizeof allowed_cpus, allowed_cpus);
 }
@@ -191,7 +191,8 @@ uint64_t machine_free_bytes(void)
 
 bool machine_require_bytes(uint64_t bytes, struct error *error)
 {
-    const uint64_t free_bytes = bytes < 1 << 20 ? bytes : machine_free_bytes(); /* slow to find */
+    /* Finding the limits reads several files, which is not worth it for small amounts. */
+    const uint64_t free_bytes = bytes < 1 << 20 ? bytes : machine_free_bytes();
     return bytes <= free_bytes || error_set(error, "need %s of memory, and %s is free",
                                             text_bytes(bytes).text, text_bytes(free_bytes).text);
 }

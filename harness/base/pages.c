@@ -43,8 +43,8 @@ static void touch(volatile char *start, uint64_t bytes, uint64_t step)
         start[at] = 0;
 }
 
-/* Shared memory gets huge pages only by collapsing, and only where a small page is there to start
- * from. The last pass fills whatever that left. */
+/* Shared memory gets huge pages only through MADV_COLLAPSE, which needs one small page present in
+ * each. The last pass faults in whatever did not become a huge page. */
 static void populate_share(void *start, uint64_t begin, uint64_t end)
 {
     char *share = (char *)start + begin;

@@ -11,7 +11,7 @@ enum { PAGE_BYTES = 4096, HUGE_PAGE_BYTES = 2 << 20 };
 char *pages_map_private(uint64_t bytes);
 char *pages_map_shared(int fd, uint64_t bytes, bool writable);
 
-/* Gives memory to a new part of a writable shared mapping, on all cores. */
+/* Faults in the pages of a new part of a writable shared mapping, using all cores. */
 void pages_populate(char *start, uint64_t bytes);
 
 #endif

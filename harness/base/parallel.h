@@ -1,4 +1,4 @@
-/* Threads for the harness's own bulk work. They end with each job, so none is left to disturb a
+/* Threads for the harness's own bulk work. They end with each call, so none is left to disturb a
  * measurement, and no OpenMP runtime enters a process unless a plugin brings it. */
 #ifndef HARNESS_BASE_PARALLEL_H
 #define HARNESS_BASE_PARALLEL_H
@@ -12,7 +12,7 @@ typedef void parallel_fn(void *argument, uint64_t begin, uint64_t end);
  * pages that are first touched here lie where a statically scheduled loop will want them. */
 void parallel_for(uint64_t count, uint64_t grain, parallel_fn *body, void *argument);
 
-/* The same in two halves, between which the caller may do something else. */
+/* The same without waiting: the caller may do other work until parallel_finish. */
 struct thread_group *parallel_start(uint64_t count, uint64_t grain, parallel_fn *body,
                                     void *argument);
 void parallel_finish(struct thread_group *threads);

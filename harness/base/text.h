@@ -20,8 +20,9 @@ void text_copy(char *to, size_t size, const char *from);
 /* Words ended by NULL, quoted so that they can be pasted into a shell. The caller frees it. */
 char *text_shell_command(char *const *arguments);
 
-/* The candidate that `word` is most likely a slip for, ignoring case, or NULL if none is close.
- * Candidates are `count` pointers that lie `stride` bytes apart, so a table's column will do. */
+/* The candidate that `word` is most likely a misspelling of, ignoring case, or NULL if none is
+ * close. Candidates are `count` pointers, `stride` bytes apart, such as one member of an array of
+ * structs. */
 const char *text_nearest(const char *word, const char *const *candidates, size_t count,
                          size_t stride);
 

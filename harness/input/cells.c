@@ -59,10 +59,10 @@ bool cells_mean_missing(struct span text)
 
 static void add_cell(void *bytes, size_t length, void *argument)
 {
-    struct cells *cells = argument;
+    struct cell_reader *cells = argument;
     char *copy = memcpy(cells->storage + cells->stored_bytes, length ? bytes : "", length);
-    struct cell cell = {unquote(trim((struct span){copy, copy + length}), '\''), CELL_NUMBER,
-                        false};
+    struct text_cell cell = {unquote(trim((struct span){copy, copy + length}), '\''), CELL_NUMBER,
+                             false};
     if (span_length(cell.text) == 0) {
         if (cells->delimiter == ' ')
             return;
@@ -87,20 +87,21 @@ static void add_cell(void *bytes, size_t length, void *argument)
 static void end_row(int terminator, void *argument)
 {
     (void)terminator;
-    ((struct cells *)argument)->row_ended = true;
+    ((struct cell_reader *)argument)->row_ended = true;
 }
 
-void cells_open(struct cells *cells, struct text_position start, char delimiter)
+void cells_open(struct cell_reader *cells, struct text_position start, char delimiter)
 {
     const size_t bytes = MIN(span_length(start.rest), CELLS_PART_BYTES) + 1;
-    *cells = (struct cells){.next = start, .delimiter = delimiter, .storage = malloc(2 * bytes)};
+    *cells =
+        (struct cell_reader){.next = start, .delimiter = delimiter, .storage = malloc(2 * bytes)};
     alloc_require(cells->storage);
     cells->scratch = cells->storage + bytes;
     csv_init(&cells->parser, CSV_REPALL_NL);
     csv_set_delim(&cells->parser, (unsigned char)delimiter);
 }
 
-void cells_close(struct cells *cells)
+void cells_close(struct cell_reader *cells)
 {
     csv_free(&cells->parser);
     free(cells->items);
@@ -108,7 +109,7 @@ void cells_close(struct cells *cells)
 }
 
 /* The next line or, if that is too long, its part up to a delimiter. */
-static struct span take_line(struct cells *cells)
+static struct span take_line(struct cell_reader *cells)
 {
     struct span *rest = &cells->next.rest;
     const char *limit = rest->begin + MIN(span_length(*rest), CELLS_PART_BYTES);
@@ -170,7 +171,7 @@ static struct span with_spaces(struct span line, char *copy)
     return (struct span){copy, end};
 }
 
-static bool parse(struct cells *cells, struct span line)
+static bool parse(struct cell_reader *cells, struct span line)
 {
     if (cells->delimiter == ' ')
         line = with_spaces(line, cells->scratch);
@@ -181,7 +182,7 @@ static bool parse(struct cells *cells, struct span line)
 
 /* A quoted cell may run over several lines. Those are parsed strictly, so that a stray quotation
  * mark cannot hide the rows below it. */
-static void parse_row(struct cells *cells, struct span line)
+static void parse_row(struct cell_reader *cells, struct span line)
 {
     cells->row_ended = false;
     bool parsed = parse(cells, line);
@@ -196,7 +197,7 @@ static void parse_row(struct cells *cells, struct span line)
         csv_fini(&cells->parser, NULL, NULL, NULL);
 }
 
-bool cells_next(struct cells *cells)
+bool cells_next(struct cell_reader *cells)
 {
     while (!cells->quote_is_open && span_length(cells->next.rest)) {
         cells->count = cells->used = cells->filled = cells->numbers = cells->stored_bytes = 0;
@@ -217,11 +218,11 @@ bool cells_next(struct cells *cells)
     return false;
 }
 
-/* Two points for a line of numbers alone, and one for a line with labels too. Labels earn spaces
- * nothing, or a title such as "Run 7" would outvote the table below it. */
+/* Two points for a line of numbers alone, and one for a line with labels too. With spaces, lines
+ * with labels score nothing; otherwise a title such as "Run 7" could decide the delimiter. */
 static unsigned score_delimiter(struct text_position start, char delimiter)
 {
-    struct cells cells;
+    struct cell_reader cells;
     cells_open(&cells, start, delimiter);
     unsigned score = 0;
     bool splits = delimiter == ' ';
@@ -229,7 +230,7 @@ static unsigned score_delimiter(struct text_position start, char delimiter)
         if (cells.is_comment || !cells.numbers || (strchr(";\t", delimiter) && cells.filled < 2))
             continue;
         size_t readable = 0;
-        for (const struct cell *cell = cells.items; cell < cells.items + cells.count; cell++)
+        for (const struct text_cell *cell = cells.items; cell < cells.items + cells.count; cell++)
             readable += cell->kind == CELL_NUMBER || grouping_is_one_number(cell->text, ", ");
         score += readable == cells.filled ? 2 : delimiter != ' ';
         splits |= cells.count > 1;

@@ -16,7 +16,7 @@ enum cell_kind {
     CELL_TEXT,
 };
 
-struct cell {
+struct text_cell {
     struct span text; /* without quotes and padding, and with a point for a decimal comma */
     enum cell_kind kind;
     bool had_decimal_comma;
@@ -28,13 +28,13 @@ struct text_position {
     uint64_t lines_before;
 };
 
-struct cells {
+struct cell_reader {
     /* The current line, which lasts until the next call of cells_next. */
     uint64_t line;
     struct span text;
     bool is_comment; /* its cells are what follows the `#` */
     bool is_later_part;
-    struct cell *items;
+    struct text_cell *items;
     size_t count;
     size_t used;    /* `count`, less the empty cells at the end */
     size_t filled;  /* cells that are not empty */
@@ -51,14 +51,14 @@ struct cells {
 };
 
 /* `delimiter` is a comma, a semicolon, a tab, or a space, which stands for any run of those. */
-void cells_open(struct cells *cells, struct text_position start, char delimiter);
-void cells_close(struct cells *cells);
+void cells_open(struct cell_reader *cells, struct text_position start, char delimiter);
+void cells_close(struct cell_reader *cells);
 
 /* Moves to the next line that has a filled cell. False at the end. */
-bool cells_next(struct cells *cells);
+bool cells_next(struct cell_reader *cells);
 
 /* True while the current line is one of those near `start` that show how the file is laid out. */
-static inline bool cells_in_sample(const struct cells *cells, struct text_position start)
+static inline bool cells_in_sample(const struct cell_reader *cells, struct text_position start)
 {
     return cells->line <= start.lines_before + 1000 &&
            cells->text.begin - start.rest.begin < 4L * CELLS_PART_BYTES;

@@ -9,7 +9,7 @@
 #include <strings.h>
 #include <sys/param.h>
 
-/* Arithmetic sticks here, far past any limit, so that nothing overflows. */
+/* Arithmetic saturates here, far past any limit, so that nothing overflows. */
 static const whole_number HUGE_NUMBER = (whole_number)1 << 100;
 
 static const struct {
@@ -97,7 +97,7 @@ static bool parse_whole(const char *at, whole_number *whole)
     const bool adds = take(&at, "+");
     if ((adds || take(&at, "-")) && !take_term(&at, &second))
         return false;
-    /* A subtraction is for stepping off a round number. "10-20" is someone's idea of a range. */
+    /* Subtraction is for numbers such as 2^20-1. "10-20" was probably meant as a range. */
     if (!adds && second > first)
         return false;
     *whole = (negative ? -first : first) + (adds ? second : -second);

@@ -32,7 +32,7 @@ static void flush(struct text_reader *reader)
     reader->held = 0;
 }
 
-static bool fail_cell(const struct text_reader *reader, const struct cell *cell,
+static bool fail_cell(const struct text_reader *reader, const struct text_cell *cell,
                       enum number_status status, struct error *error)
 {
     const struct label shown = span_excerpt(cell->text);
@@ -53,7 +53,7 @@ static bool fail_cell(const struct text_reader *reader, const struct cell *cell,
 }
 
 /* Decimal points and decimal commas in one file mean that one of them separates thousands. */
-static bool check_decimal_mark(struct text_reader *reader, const struct cell *cell,
+static bool check_decimal_mark(struct text_reader *reader, const struct text_cell *cell,
                                struct error *error)
 {
     if (reader->table.delimiter != ';' && reader->table.delimiter != '\t')
@@ -68,7 +68,7 @@ static bool check_decimal_mark(struct text_reader *reader, const struct cell *ce
                             "separator; write numbers like 1234.5");
 }
 
-static bool read_cell(struct text_reader *reader, const struct cell *cell, struct error *error)
+static bool read_cell(struct text_reader *reader, const struct text_cell *cell, struct error *error)
 {
     const harness_type type = reader->request->type;
     const enum number_status status = number_parse(
@@ -86,7 +86,8 @@ static bool is_summary(struct span label)
     return text_find(span_excerpt(label).text, words, COUNT_OF(words), sizeof *words) >= 0;
 }
 
-static bool read_row(struct text_reader *reader, const struct cells *cells, struct error *error)
+static bool read_row(struct text_reader *reader, const struct cell_reader *cells,
+                     struct error *error)
 {
     const struct text_table *table = &reader->table;
     const bool may_be_short = table->header_width && table->delimiter != ' ';
@@ -94,7 +95,7 @@ static bool read_row(struct text_reader *reader, const struct cells *cells, stru
         (cells->used > table->width || (cells->count < table->width && !may_be_short)))
         return error_set(error, "this line has %zu cells, and the %s has %zu" SKIP_HINT,
                          cells->count, table->header_width ? "header" : "first row", table->width);
-    const struct cell empty = {span_of(""), CELL_EMPTY, false};
+    const struct text_cell empty = {span_of(""), CELL_EMPTY, false};
     for (size_t i = 0; i < table->chosen_count; i++)
         if (!read_cell(reader,
                        table->chosen[i] < cells->count ? &cells->items[table->chosen[i]] : &empty,
@@ -120,7 +121,7 @@ static bool read_rows(struct text_reader *reader, struct error *error)
 {
     const struct read_request *request = reader->request;
     struct text_table *table = &reader->table;
-    struct cells cells;
+    struct cell_reader cells;
     cells_open(&cells, table->data, table->delimiter);
     bool read = true, ends_with_summary = false;
     uint64_t before_row = 0;

@@ -36,7 +36,7 @@ struct text_table {
 /* Passes over titles and comments, and takes the columns' names. */
 bool table_read_header(struct text_table *table, struct span text, struct error *error);
 
-/* Looks at every row, and applies `column` or the rules that stand in for it. */
+/* Looks at every row, and chooses the columns: by `column`, or else by the default rules. */
 bool table_choose_columns(struct text_table *table, bool integers, struct error *error);
 
 /* Refuses a line that may not be data, unless `skip` is set. `what` is what else it may be. */

@@ -28,7 +28,7 @@ struct row_summary {
     struct split_numbers split;
 };
 
-static void summarise_first_row(struct row_summary *summary, const struct cells *cells)
+static void summarise_first_row(struct row_summary *summary, const struct cell_reader *cells)
 {
     summary->first_line = cells->line;
     summary->first_text = cells->text;
@@ -47,7 +47,7 @@ static void summarise_first_row(struct row_summary *summary, const struct cells 
     }
 }
 
-static void summarise_split_numbers(struct split_numbers *split, const struct cells *cells)
+static void summarise_split_numbers(struct split_numbers *split, const struct cell_reader *cells)
 {
     struct span rest = cells->text, number = rest;
     if (cells->delimiter == ' ') {
@@ -71,7 +71,7 @@ static void summarise_split_numbers(struct split_numbers *split, const struct ce
 }
 
 static void summarise_row(struct text_table *table, struct row_summary *summary,
-                          const struct cells *cells)
+                          const struct cell_reader *cells)
 {
     summary->values += cells->filled;
     summary->has_long_lines |= cells->is_later_part;
@@ -84,7 +84,7 @@ static void summarise_row(struct text_table *table, struct row_summary *summary,
     summary->later_widths_differ |= summary->rows > 1 && cells->used != summary->second_width;
     table_column(table, cells->count - 1);
     for (size_t i = 0; i < cells->used; i++) {
-        const struct cell *cell = &cells->items[i];
+        const struct text_cell *cell = &cells->items[i];
         table->columns[i].has_text |= cell->kind == CELL_TEXT;
         table->columns[i].numbers += cell->kind == CELL_NUMBER || cell->kind == CELL_FORMATTED;
         table->columns[i].decimals +=
@@ -105,7 +105,7 @@ static void summarise_row(struct text_table *table, struct row_summary *summary,
 static bool summarise_rows(struct text_table *table, struct row_summary *summary,
                            struct error *error)
 {
-    struct cells cells;
+    struct cell_reader cells;
     cells_open(&cells, table->data, table->delimiter);
     summary->split.ruled_out = table->delimiter != ' ' && table->delimiter != ',';
     while (cells_next(&cells))

@@ -58,7 +58,7 @@ static bool starts_with_letter(struct span text)
 }
 
 /* "Level" and "-----" are words. "1.5x" and "NA" are mistakes in the data, to be reported. */
-static bool is_word(const struct cell *cell)
+static bool is_word(const struct text_cell *cell)
 {
     bool has_digit = false;
     for (const char *at = cell->text.begin; at < cell->text.end; at++)
@@ -69,7 +69,7 @@ static bool is_word(const struct cell *cell)
             *cell->text.begin == '(');
 }
 
-static bool ends_with_year(const struct cells *cells)
+static bool ends_with_year(const struct cell_reader *cells)
 {
     struct span text = cells->items[cells->used - 1].text;
     return span_length(text) == 4 && span_is_digits(text) &&
@@ -79,7 +79,7 @@ static bool ends_with_year(const struct cells *cells)
 static struct typical_row find_typical_row(struct text_position start, char delimiter)
 {
     struct typical_row row = {0};
-    struct cells cells;
+    struct cell_reader cells;
     cells_open(&cells, start, delimiter);
     while (cells_next(&cells) && (!row.count || cells_in_sample(&cells, start))) {
         if (cells.is_comment || cells.is_later_part || !cells.numbers)
@@ -100,13 +100,13 @@ static struct typical_row find_typical_row(struct text_position start, char deli
     return row;
 }
 
-static bool fits(const struct cells *cells, const struct typical_row *row)
+static bool fits(const struct cell_reader *cells, const struct typical_row *row)
 {
     return row->used <= cells->count && cells->used <= row->count;
 }
 
 /* The header that pandas writes above an index and unnamed columns: ",0,1". */
-static bool numbers_its_columns(const struct cells *cells)
+static bool numbers_its_columns(const struct cell_reader *cells)
 {
     bool counts = cells->items->kind == CELL_EMPTY;
     for (size_t i = 1; counts && i < cells->count; i++) {
@@ -118,7 +118,7 @@ static bool numbers_its_columns(const struct cells *cells)
     return counts;
 }
 
-static bool has_wanted_name(const struct cells *cells, const char *name)
+static bool has_wanted_name(const struct cell_reader *cells, const char *name)
 {
     for (size_t i = 0; name && cells->items[0].kind != CELL_NUMBER && i < cells->count; i++)
         if (cells->items[i].kind == CELL_TEXT &&
@@ -130,10 +130,10 @@ static bool has_wanted_name(const struct cells *cells, const char *name)
 
 enum line_role { LINE_DATA, LINE_TITLE, LINE_NAMES, LINE_DOUBTFUL };
 
-static enum line_role find_role(const struct text_table *table, const struct cells *cells,
+static enum line_role find_role(const struct text_table *table, const struct cell_reader *cells,
                                 const struct typical_row *row)
 {
-    const struct cell *first = cells->items;
+    const struct text_cell *first = cells->items;
     while (first->kind == CELL_EMPTY)
         first++;
     const bool same_width = fits(cells, row);
@@ -161,7 +161,7 @@ static enum line_role find_role(const struct text_table *table, const struct cel
 }
 
 /* Of several lines of words, the header is the one that best names the table's columns. */
-static void offer_names(struct text_table *table, const struct cells *cells,
+static void offer_names(struct text_table *table, const struct cell_reader *cells,
                         const struct typical_row *row, size_t *best_rank)
 {
     const bool same_width = fits(cells, row);
@@ -191,7 +191,8 @@ static void offer_names(struct text_table *table, const struct cells *cells,
 }
 
 /* Takes the banner, the comments and the size line. */
-static bool read_matrix_market(struct text_table *table, struct cells *cells, struct error *error)
+static bool read_matrix_market(struct text_table *table, struct cell_reader *cells,
+                               struct error *error)
 {
     cells_next(cells);
     const bool is_array = memmem(cells->text.begin, span_length(cells->text), "array", 5);
@@ -209,7 +210,7 @@ static bool read_matrix_market(struct text_table *table, struct cells *cells, st
     return true;
 }
 
-static bool read_headings(struct text_table *table, struct cells *cells, struct error *error)
+static bool read_headings(struct text_table *table, struct cell_reader *cells, struct error *error)
 {
     const struct typical_row row = find_typical_row(table->data, table->delimiter);
     size_t best_rank = 0;
@@ -252,7 +253,7 @@ bool table_read_header(struct text_table *table, struct span text, struct error 
         span_take(&(struct span){start->rest.begin, text.end}, "%%MatrixMarket");
     table->is_matrix_market = is_matrix_market;
     table->delimiter = (char)(is_matrix_market ? ' ' : cells_find_delimiter(*start));
-    struct cells cells;
+    struct cell_reader cells;
     cells_open(&cells, *start, table->delimiter);
     const bool read = is_matrix_market ? read_matrix_market(table, &cells, error)
                                        : read_headings(table, &cells, error);

@@ -55,8 +55,8 @@ static bool open_file(struct folder *folder, enum run_file file, int flags, stru
     return fine;
 }
 
-/* The lock goes with the process, so a kill leaves none behind. Some cluster file systems have no
- * locks, and a run must still work there. */
+/* The kernel releases the lock when the process ends, even by a kill. Some cluster file systems
+ * have no locks, and a run must still work there. */
 static bool lock(const struct folder *folder, int fd, struct error *error)
 {
     return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||

@@ -14,8 +14,8 @@
 
 enum { LONGEST_LINE_BYTES = 16 << 20 };
 
-/* Text that a spreadsheet would evaluate is written after an apostrophe. So is text that looks
- * as if it had been, so that a reader can always take one off again. */
+/* Text that a spreadsheet would take for a formula is written after an apostrophe. So is such text
+ * that already starts with one, so that the reader can always remove exactly one. */
 static bool needs_apostrophe(const char *text)
 {
     text += strspn(text, "' \n");

@@ -15,7 +15,7 @@ struct saved_run {
     size_t row_count;
     struct fact *facts;
     size_t fact_count;
-    /* How much of results.csv is whole cases, which is less than all only after a kill. */
+    /* The part of results.csv that holds complete cases: all of it, unless the run was killed. */
     size_t whole_rows, whole_bytes;
     size_t fact_bytes; /* how much of environment.csv is whole lines */
     bool owns_folder;  /* false for a results file under another name, which is read by itself */
