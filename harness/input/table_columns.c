@@ -250,9 +250,9 @@ static bool choose(struct text_table *table, const struct row_summary *summary, 
         return choose_named(table, names[0], error) &&
                (!names[1] || choose_named(table, names[1], error));
     }
-    if (data_count == 0 && table->column_count > 1)
-        return error_set(error, "none of its columns holds numbers");
-    table->needs_full_rows &= data_count > 0; /* so that the first bad cell is reported */
+    if (data_count == 0)
+        return error_set(error, "none of its columns holds numbers; its first row is `%s`",
+                         span_excerpt(summary->first_text).text);
     if (names[0] || table->column_count == 1)
         return true;
     if (summary->rows >= 3 && summary->indexed_rows == summary->rows && !table->columns->is_index &&
