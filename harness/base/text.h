@@ -10,6 +10,7 @@ struct label {
     char text[48];
 };
 
+__attribute__((format(printf, 1, 2))) struct label text_label(const char *format, ...);
 struct label text_bytes(uint64_t bytes);    /* "1.5 GiB" */
 struct label text_count(uint64_t count);    /* "2^20" for powers of two from 2^10, else digits */
 struct label text_duration(double seconds); /* "42 s", "3 min 05 s", "2 h 10 min" */

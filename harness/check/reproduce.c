@@ -48,7 +48,7 @@ static void put_variant(FILE *stream, const char *indent, const struct candidate
 static void put_job(FILE *stream, const char *indent, const struct job *job)
 {
     for (int field = 0; field < FIELD_COUNT; field++)
-        if (job_has(job, field))
+        if (job_has(job, field) && field != FIELD_SEGMENTS)
             put(stream, indent, field == FIELD_SIZE ? "size" : job_fields[field].column, "%s",
                 job_field_text(job, field).text);
 }

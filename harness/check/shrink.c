@@ -78,7 +78,7 @@ void shrink_failure(struct failure *failure, struct pool *pool, struct client *c
     if (failure->trial.timing != TIMING_KERNEL)
         still_fails(&search, simpler);
     simpler = failure->trial;
-    simpler.job.offset = 0;
+    simpler.job.offset = simpler.job.out_offset = 0;
     if (failure->trial.job.offset)
         still_fails(&search, simpler);
     lower_spot(&search);

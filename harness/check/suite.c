@@ -71,7 +71,7 @@ static struct trial *add(struct suite *suite, uint64_t n)
 static struct trial *add_shifted(struct suite *suite, uint64_t n)
 {
     struct trial *trial = add(suite, n);
-    trial->job.offset = 1 + draw(suite, 3) % 63;
+    trial->job.offset = trial->job.out_offset = 1 + draw(suite, 3) % 63;
     trial->plants = VALIDATE_RUN_PLANTS;
     return trial;
 }
@@ -139,8 +139,10 @@ static void add_odd_sizes(struct suite *suite)
         add_shifted(suite, draw_between(suite, most / 4, most));
     /* Arrays that end before the first aligned address, and arrays with a head, body and tail. */
     for (uint64_t offset = 1; offset <= 3; offset++) {
-        add(suite, offset)->job.offset = 1;
-        add(suite, draw_between(suite, 200, 20000))->job.offset = offset;
+        struct job *job = &add(suite, offset)->job;
+        job->offset = job->out_offset = 1;
+        job = &add(suite, draw_between(suite, 200, 20000))->job;
+        job->offset = job->out_offset = offset;
     }
 }
 

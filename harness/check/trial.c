@@ -58,7 +58,8 @@ bool trial_pose(struct posed_trial *posed, struct pool *pool, const struct trial
     posed->trial = trial;
     posed->own = (struct sample_inputs){0};
     if (trial->probes && trial->input)
-        return validate_make_probe(&posed->probe, pool, &trial->job, trial->seed, outcome) &&
+        return pool_fit(pool, &trial->job, outcome) &&
+               validate_make_probe(&posed->probe, pool, &trial->job, trial->seed, outcome) &&
                pose_own(posed->own.inputs, pool, trial, outcome);
     /* The largest trials have one input, and fit more machines for not making room for two. */
     if (!pool_fit_without_probe(pool, &trial->job, outcome))

@@ -60,8 +60,10 @@ static bool describe_inputs(const struct plan *plan, FILE *stream, struct folder
                             struct error *error)
 {
     struct dictionary lines = {0};
-    for (size_t i = 0; i < plan->section_count; i++)
+    for (size_t i = 0; i < plan->section_count; i++) {
         input_describe(plan->sections[i].input, &lines);
+        segments_file_describe(&plan->sections[i].segments, &lines);
+    }
     bool written = true;
     for (size_t i = 0; written && i < lines.count; i++) {
         fprintf(stream, "%s\n", lines.words[i]);

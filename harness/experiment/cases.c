@@ -1,113 +1,81 @@
+/* Expands the keys that say what a job does. sizes.c adds the sizes and shapes. */
 #include "experiment/expand.h"
 
 #include "base/alloc.h"
 #include "experiment/keys.h"
 #include "input/literal.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
-
-/* The combinations of a section's keys that take words: jobs that lack their size and scalars. */
-struct job_list {
-    struct job *jobs;
-    size_t count;
-    const char *why_meaningless; /* for one that was left out */
-};
 
 /* The last varies fastest. */
 static const struct {
     enum key key;
     enum field field;
-} word_keys[] = {
-    {KEY_PRIMITIVE, FIELD_PRIMITIVE}, {KEY_OP, FIELD_OP},
-    {KEY_TYPE, FIELD_TYPE},           {KEY_SCAN, FIELD_SCAN},
-    {KEY_IN_PLACE, FIELD_IN_PLACE},
+} swept[] = {
+    {KEY_PRIMITIVE, FIELD_PRIMITIVE}, {KEY_OP, FIELD_OP}, {KEY_TYPE, FIELD_TYPE},
+    {KEY_OUT_TYPE, FIELD_OUT_TYPE}, {KEY_SCAN, FIELD_SCAN}, {KEY_IN_PLACE, FIELD_IN_PLACE},
+    {KEY_DIRECTION, FIELD_DIRECTION}, {KEY_PAIRS, FIELD_PAIRS}, {KEY_OFFSET, FIELD_OFFSET},
+    {KEY_OUT_OFFSET, FIELD_OUT_OFFSET}, {KEY_B_OFFSET, FIELD_B_OFFSET},
 };
-
-struct modes {
-    struct {
-        enum timing timing;
-        harness_cache cache;
-    } items[TIMING_COUNT * CACHE_COUNT];
-    size_t count;
-};
-
-struct key_values {
-    const int64_t *items;
-    size_t count;
-};
+enum { FIRST_OFFSET = COUNT_OF(swept) - 3 };
 
 /* A key that does not apply has the one value 0. */
 static struct key_values values_of(const struct scope *scope, enum key key, bool applies)
 {
-    static const int64_t zero = 0, whole_file = SIZE_WHOLE_FILE;
-    const struct setting *setting = scope->settings[key];
-    if (!applies || !setting)
-        return (struct key_values){key == KEY_SIZE ? &whole_file : &zero, 1};
-    return (struct key_values){setting->numbers.values, setting->numbers.count};
+    static const int64_t zero = 0;
+    return scope_values(scope, applies ? key : KEY_COUNT, &zero);
 }
 
-/* Takes the lowest digit off `index`, a number whose digits choose from several lists. */
-static int64_t take_digit(struct key_values values, size_t *index)
+/* The values of `widens` that the listed output types mean for the job's type. */
+static struct key_values widening_values(const struct scope *scope, const struct job *job)
 {
-    const int64_t value = values.items[*index % values.count];
-    *index /= values.count;
-    return value;
-}
-
-/* Completes `job` with every combination of word_keys from number `next` on. */
-static void add_jobs(struct job_list *list, const struct scope *scope, struct job job, size_t next)
-{
-    if (next < COUNT_OF(word_keys)) {
-        const enum field field = word_keys[next].field;
-        const struct key_values values =
-            values_of(scope, word_keys[next].key, job_has(&job, field));
-        for (size_t i = 0; i < values.count; i++) {
-            memcpy((char *)&job + job_fields[field].offset, &values.items[i],
-                   job_fields[field].bytes); /* little-endian */
-            add_jobs(list, scope, job, next + 1);
-        }
-    } else if (job_why_meaningless(&job)) {
-        list->why_meaningless = job_why_meaningless(&job);
-    } else {
-        list->jobs = alloc_grow(list->jobs, list->count, sizeof job);
-        list->jobs[list->count++] = job;
+    static const int64_t no_yes[] = {false, true};
+    const struct key_values types = values_of(scope, KEY_OUT_TYPE, true);
+    bool same = job->primitive == HARNESS_SAXPY, wider = false;
+    for (size_t i = 0; i < types.count && job->primitive != HARNESS_SAXPY; i++) {
+        const bool is_same = types.items[i] == OUT_TYPE_SAME || types.items[i] == job->type;
+        same |= is_same;
+        wider |= !is_same && types.items[i] == element_types[job->type].widened;
     }
+    return (struct key_values){no_yes + !same, (size_t)same + wider};
 }
 
-static struct modes find_modes(const struct scope *scope)
+static struct key_values swept_values(const struct scope *scope, const struct job *job, size_t number)
 {
-    struct modes modes = {.count = 0};
+    const enum key key = swept[number].key;
+    if (key == KEY_OUT_TYPE)
+        return widening_values(scope, job);
+    if (number > FIRST_OFFSET && job_has(job, swept[number].field))
+        return scope_values(scope, key, (const int64_t *)&job->offset);
+    return values_of(scope, key, job_has(job, swept[number].field));
+}
+
+/* Each timing with each cache, except that a batch is always warm. */
+static size_t list_modes(const struct scope *scope, struct plan_case modes[TIMING_COUNT * CACHE_COUNT])
+{
+    size_t count = 0;
     const struct key_values timings = values_of(scope, KEY_TIMING, true);
     for (size_t t = 0; t < timings.count; t++) {
         const bool batch = timings.items[t] == TIMING_BATCH;
         const struct key_values caches = values_of(scope, KEY_CACHE, !batch);
-        for (size_t c = 0; c < caches.count; c++, modes.count++) {
-            modes.items[modes.count].timing = (enum timing)timings.items[t];
-            modes.items[modes.count].cache = batch ? HARNESS_WARM : (harness_cache)caches.items[c];
+        for (size_t c = 0; c < caches.count; c++, count++) {
+            modes[count].timing = (enum timing)timings.items[t];
+            modes[count].cache = batch ? HARNESS_WARM : (harness_cache)caches.items[c];
         }
     }
-    return modes;
+    return count;
 }
 
-bool cases_count(const struct scope *scope, double *count, struct error *error)
+void cases_append(struct expansion *expansion, const struct job *job)
 {
-    const struct key_values sizes = values_of(scope, KEY_SIZE, true);
-    struct job_list list = {.count = 0};
-    add_jobs(&list, scope, (struct job){0}, 0);
-    free(list.jobs);
-    *count = (double)list.count * (double)values_of(scope, KEY_OFFSET, true).count *
-             (double)sizes.count * (double)find_modes(scope).count;
-    if (!scope->settings[KEY_PRIMITIVE])
-        error_set(error, "needs a `primitive`: reduce, scan, fold or saxpy");
-    else if (sizes.items[0] == SIZE_WHOLE_FILE && !scope->settings[KEY_INPUT_FILE])
-        error_set(error, "needs a `size`, such as 2^20, or an `input_file`");
-    else if (!list.count)
-        error_set(error, "has nothing to run: %s", list.why_meaningless);
-    else
-        return true;
-    return scope_locate(scope, error);
+    struct plan *plan = expansion->plan;
+    struct plan_case modes[TIMING_COUNT * CACHE_COUNT];
+    const size_t count = list_modes(expansion->scope, modes);
+    for (size_t i = 0; i < count; i++) {
+        plan->cases[plan->case_count++] = (struct plan_case){
+            expansion->section, *job, modes[i].timing, modes[i].cache, plan->row_count + 1};
+        plan->row_count += expansion->section->variant_count;
+    }
 }
 
 static bool read_scalar(const struct setting *setting, harness_type type, harness_value *value,
@@ -122,47 +90,71 @@ static bool set_scalars(const struct scope *scope, struct job *job, struct error
     if (job_has(job, FIELD_ALPHA))
         return read_scalar(scope->settings[KEY_ALPHA], element_types[job->type].accumulator,
                            &job->alpha, error);
-    job->init = element_identity(job->type, job->op);
+    job->init = element_identity(job_out_type(job), job->op);
     return !job_has(job, FIELD_INIT) || !scope->settings[KEY_INIT] ||
-           read_scalar(scope->settings[KEY_INIT], job->type, &job->init, error);
+           read_scalar(scope->settings[KEY_INIT], job_out_type(job), &job->init, error);
 }
 
-/* Leaves the largest size in `n`, which vouches for the smaller ones. */
-static bool check_input(const struct scope *scope, struct input *input, struct job *job,
-                        struct error *error)
+/* Completes `job` with every combination of the swept keys from number `next` on. */
+static bool expand(struct expansion *expansion, struct job job, size_t next)
 {
-    const struct key_values sizes = values_of(scope, KEY_SIZE, true);
-    for (size_t i = 0; i < sizes.count; i++)
-        job->n = sizes.items[i] == SIZE_WHOLE_FILE ? INPUT_WHOLE_FILE
-                                                   : MAX(job->n, (uint64_t)sizes.items[i]);
-    const enum key file = input_is_file(input) ? KEY_INPUT_FILE : KEY_INPUT;
-    return input_check(input, job, error) || setting_locate(scope->settings[file], 0, error);
+    const struct scope *scope = expansion->scope;
+    if (next == FIRST_OFFSET) {
+        if (job_why_meaningless(&job)) {
+            expansion->why_left_out = job_why_meaningless(&job);
+            return true;
+        }
+        if (!expansion->plan) {
+            double count = sizes_count(scope, &job);
+            for (; next < COUNT_OF(swept); next++)
+                count *= (double)swept_values(scope, &job, next).count;
+            expansion->job_count += count;
+            return true;
+        }
+        if (!set_scalars(scope, &job, expansion->error) || !sizes_check_input(expansion, &job))
+            return false;
+    }
+    if (next == COUNT_OF(swept))
+        return sizes_expand(expansion, &job);
+    const struct job_field *field = &job_fields[swept[next].field];
+    const struct key_values values = swept_values(scope, &job, next);
+    if (!values.count)
+        expansion->why_left_out = "`out_type` must be the input's type, or i32 for i8 and u8, i64 "
+                                  "for i32, or f32 for f16 and bf16";
+    for (size_t i = 0; i < values.count; i++) {
+        memcpy((char *)&job + field->offset, &values.items[i], field->bytes); /* little-endian */
+        if (!expand(expansion, job, next + 1))
+            return false;
+    }
+    return true;
+}
+
+static bool fail_empty(const struct expansion *expansion)
+{
+    error_set(expansion->error, "has nothing to run: %s", expansion->why_left_out);
+    return scope_locate(expansion->scope, expansion->error);
+}
+
+bool cases_count(const struct scope *scope, double *count, struct error *error)
+{
+    if (!scope->settings[KEY_PRIMITIVE]) {
+        error_set(error, "needs a `primitive`: reduce, scan, fold or saxpy");
+        return scope_locate(scope, error);
+    }
+    struct expansion expansion = {scope, .error = error};
+    struct plan_case modes[TIMING_COUNT * CACHE_COUNT];
+    expand(&expansion, (struct job){0}, 0);
+    *count = expansion.job_count * (double)list_modes(scope, modes);
+    return sizes_check_keys(scope, error) && (*count > 0 || fail_empty(&expansion));
 }
 
 bool cases_expand(const struct scope *scope, const struct plan_section *section, struct plan *plan,
                   struct error *error)
 {
-    const struct key_values offsets = values_of(scope, KEY_OFFSET, true),
-                            sizes = values_of(scope, KEY_SIZE, true);
-    const struct modes modes = find_modes(scope);
-    struct job_list list = {.count = 0};
-    add_jobs(&list, scope, (struct job){0}, 0);
-    bool ok = true;
-    for (struct job *job = list.jobs; ok && job < list.jobs + list.count; job++) {
-        ok = set_scalars(scope, job, error) && check_input(scope, section->input, job, error);
-        for (size_t i = 0; ok && i < offsets.count * sizes.count; i++) {
-            size_t index = i;
-            const int64_t size = take_digit(sizes, &index);
-            job->n = size == SIZE_WHOLE_FILE ? job->n : (uint64_t)size;
-            job->offset = (uint64_t)take_digit(offsets, &index);
-            for (size_t m = 0; m < modes.count; m++) {
-                plan->cases[plan->case_count++] =
-                    (struct plan_case){section, *job, modes.items[m].timing, modes.items[m].cache,
-                                       plan->row_count + 1};
-                plan->row_count += section->variant_count;
-            }
-        }
-    }
-    free(list.jobs);
-    return ok;
+    struct expansion expansion = {scope, section, plan, .error = error};
+    const size_t before = plan->case_count;
+    const bool ok = expand(&expansion, (struct job){0}, 0);
+    dictionary_free(&expansion.counted);
+    free(expansion.raggeds);
+    return ok && (plan->case_count > before || fail_empty(&expansion));
 }

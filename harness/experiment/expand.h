@@ -13,6 +13,29 @@ bool cases_count(const struct scope *scope, double *count, struct error *error);
 bool cases_expand(const struct scope *scope, const struct plan_section *section, struct plan *plan,
                   struct error *error);
 
+/* What cases.c and sizes.c share while they expand a section. */
+struct expansion {
+    const struct scope *scope;
+    const struct plan_section *section;
+    struct plan *plan; /* NULL while the jobs are only counted */
+    struct error *error;
+    double job_count;
+    const char *why_left_out;  /* for one combination that was */
+    uint64_t file_elements;    /* in `input_file`, if the job that was last checked takes all of it */
+    struct dictionary counted; /* sizes and distributions of lengths, which index `raggeds` */
+    struct ragged *raggeds;
+};
+
+/* Appends a case for each `timing` and `cache`. */
+void cases_append(struct expansion *expansion, const struct job *job);
+
+/* sizes.c: each takes a job that lacks its size and lines. The count is an upper bound. Check the
+ * input before expanding. */
+bool sizes_check_keys(const struct scope *scope, struct error *error);
+double sizes_count(const struct scope *scope, const struct job *job);
+bool sizes_check_input(struct expansion *expansion, const struct job *job);
+bool sizes_expand(struct expansion *expansion, const struct job *job);
+
 /* variants.c: fills in `listed` and `baseline_text` from `backends` and `baseline`. */
 bool variants_list(struct plan_section *section, const struct scope *scope, struct error *error);
 

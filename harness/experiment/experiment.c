@@ -144,18 +144,26 @@ struct scope experiment_scope(const struct experiment *experiment, size_t number
                    &experiment->command_line},
     };
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
-        for (size_t i = 0; scope.layers[layer] && i < scope.layers[layer]->count; i++) {
-            struct setting *setting = &scope.layers[layer]->settings[i];
-            if (setting->key == KEY_INPUT || setting->key == KEY_INPUT_FILE)
-                scope.settings[KEY_INPUT] = scope.settings[KEY_INPUT_FILE] = NULL;
-            if (setting->key != KEY_PARAM)
-                scope.settings[setting->key] = setting;
-        }
+        const struct section *written = scope.layers[layer];
+        for (size_t i = 0; written && i < written->count; i++)
+            for (int key = 0; key < KEY_COUNT; key++)
+                if (keys_replaces(written->settings[i].key, key))
+                    scope.settings[key] = NULL;
+        for (size_t i = 0; written && i < written->count; i++)
+            if (written->settings[i].key != KEY_PARAM)
+                scope.settings[written->settings[i].key] = &written->settings[i];
     }
     for (int key = 0; key < KEY_COUNT; key++)
         if (scope.settings[key] && scope.settings[key]->numbers.written)
             numbers_expand(&scope.settings[key]->numbers);
     return scope;
+}
+
+struct key_values scope_values(const struct scope *scope, enum key key, const int64_t *otherwise)
+{
+    const struct setting *setting = key < KEY_COUNT ? scope->settings[key] : NULL;
+    return setting ? (struct key_values){setting->numbers.values, setting->numbers.count}
+                   : (struct key_values){otherwise, 1};
 }
 
 bool scope_locate(const struct scope *scope, struct error *error)

@@ -29,6 +29,14 @@ void experiment_free(struct experiment *experiment);
 
 struct scope experiment_scope(const struct experiment *experiment, size_t number);
 
+struct key_values {
+    const int64_t *items;
+    size_t count;
+};
+
+/* The key's numbers; or the one at `otherwise`, if the key is unset or is KEY_COUNT. */
+struct key_values scope_values(const struct scope *scope, enum key key, const int64_t *otherwise);
+
 /* Puts the section's file, line and name before the message. Returns false. */
 bool scope_locate(const struct scope *scope, struct error *error);
 

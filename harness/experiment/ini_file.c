@@ -55,8 +55,10 @@ static bool starts_comment(const char *start, const char *at)
 {
     if (*at != '#' && *at != ';')
         return false;
-    return strncasecmp(start, "input_file", 10) != 0 || isspace((unsigned char)at[-1]) ||
-           isspace((unsigned char)at[1]) || !strpbrk(at, "./");
+    const bool is_path =
+        strncasecmp(start, "input_file", 10) == 0 || strncasecmp(start, "segments_file", 13) == 0;
+    return !is_path || isspace((unsigned char)at[-1]) || isspace((unsigned char)at[1]) ||
+           !strpbrk(at, "./");
 }
 
 static void cut_comment(struct ini_reader *reader)

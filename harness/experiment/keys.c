@@ -10,30 +10,42 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/param.h>
 
 static const char *const save_names[] = {
     [SAVES_NOTHING] = "nothing", [SAVES_INPUT] = "input", [SAVES_OUTPUT] = "output"};
 
 #define WORDS(table)                                                                               \
     .parse = value_word, .names = (table), .count = COUNT_OF(table), .stride = sizeof(char *)
-#define NAMES(table)                                                                               \
-    .parse = value_word, .names = &(table)[0].name, .count = COUNT_OF(table),                      \
-    .stride = sizeof *(table)
+#define NAMES(table) .names = &(table)[0].name, .count = COUNT_OF(table), .stride = sizeof *(table)
 
 static const struct key_info keys[KEY_COUNT] = {
-    [KEY_PRIMITIVE] = {"primitive", NULL, NAMES(primitives), .list = true},
+    [KEY_PRIMITIVE] = {"primitive", NULL, NAMES(primitives), .parse = value_word, .list = true},
     [KEY_SIZE] = {"size", NULL, .parse = value_size, .most = JOB_MAX_ELEMENTS, .list = true},
+    [KEY_SHAPE] = {"shape", NULL, .parse = value_shape, .most = JOB_MAX_ELEMENTS, .list = true},
+    [KEY_AXIS] = {"axis", NULL, .parse = value_range, .least = -99, .most = 99, .list = true},
+    [KEY_SEGMENT_LENGTH] = {"segment_length", NULL, .parse = value_segment_length, .least = 1,
+                            .most = JOB_MAX_ELEMENTS, .list = true},
+    [KEY_SEGMENTS_FILE] = {.name = "segments_file"},
     [KEY_BACKENDS] = {"backends", "cpu_openmp, cuda", .list = true},
     [KEY_BASELINE] = {.name = "baseline"},
     [KEY_OP] = {"op", "sum", WORDS(op_names), .list = true},
-    [KEY_TYPE] = {"type", "f32", NAMES(element_types), .aliases = &element_types[0].alias,
-                  .list = true},
+    [KEY_TYPE] = {"type", "f32", NAMES(element_types), .parse = value_word,
+                  .aliases = &element_types[0].alias, .list = true},
+    [KEY_OUT_TYPE] = {"out_type", "type", NAMES(element_types), .parse = value_out_type,
+                      .aliases = &element_types[0].alias, .list = true},
+    [KEY_DIRECTION] = {"direction", "forward", WORDS(direction_names), .list = true},
+    [KEY_PAIRS] = {"pairs", "interleaved", WORDS(pairs_names), .list = true},
     [KEY_SCAN] = {"scan", "exclusive", WORDS(scan_kind_names), .list = true},
     [KEY_IN_PLACE] = {"in_place", "no", WORDS(no_yes_names),
                       .aliases = (const char *const[]){"false", "true"}, .list = true},
     [KEY_INIT] = {"init", NULL, .parse = value_number},
     [KEY_ALPHA] = {"alpha", "2.5", .parse = value_number},
     [KEY_OFFSET] = {"offset", "0", .parse = value_range, .most = JOB_MAX_ELEMENTS, .list = true},
+    [KEY_OUT_OFFSET] = {"out_offset", NULL, .parse = value_range, .most = JOB_MAX_ELEMENTS,
+                        .list = true},
+    [KEY_B_OFFSET] = {"b_offset", NULL, .parse = value_range, .most = JOB_MAX_ELEMENTS,
+                      .list = true},
     [KEY_INPUT] = {"input", "random", .parse = value_distribution},
     [KEY_INPUT_FILE] = {.name = "input_file"},
     [KEY_COLUMN] = {.name = "column", .list = true},
@@ -84,8 +96,8 @@ static bool take_single(const struct key_info *key, struct setting *setting, str
     list->items[list->count++].text = text;
     if (!*text)
         return error_set(error, "the value is missing");
-    if (setting->key == KEY_INPUT_FILE || setting->key == KEY_COLUMN ? !strchr(text, '\n')
-                                                                     : !has_comma(text))
+    if (key_is_path(setting->key) || setting->key == KEY_COLUMN ? !strchr(text, '\n')
+                                                                : !has_comma(text))
         return true;
     if (grouping_is_decimal_comma((struct span){text, text + strspn(text, "+-0123456789,")}))
         return error_set(error,
@@ -106,7 +118,8 @@ static bool parse_value(const struct key_info *key, struct setting *setting, str
     if (!(key->list && !is_one_name ? list_split(&setting->list, setting->value, error)
                                     : take_single(key, setting, error)) ||
         (key->list && key->most &&
-         !numbers_check_commas(setting->value, (int64_t)key->most, error)))
+         !numbers_check_commas(setting->value, (int64_t)key->most, setting->key == KEY_SHAPE,
+                               error)))
         return setting_locate(setting, 0, error);
     for (size_t i = 0; key->parse && i < setting->list.count; i++)
         if (!key->parse(key, setting->list.items[i].text, setting, error))
@@ -128,9 +141,27 @@ static bool comment_is_value(const struct key_info *key, const struct setting *s
     return parses;
 }
 
-static bool names_input(const struct setting *setting)
+/* Keys that say the same thing in two ways. */
+static bool are_alternatives(enum key a, enum key b)
 {
-    return setting->key == KEY_INPUT || setting->key == KEY_INPUT_FILE;
+    static const enum key pairs[][2] = {
+        {KEY_INPUT, KEY_INPUT_FILE},
+        {KEY_SIZE, KEY_SHAPE},
+        {KEY_SHAPE, KEY_SEGMENT_LENGTH},
+        {KEY_SHAPE, KEY_SEGMENTS_FILE},
+        {KEY_AXIS, KEY_SEGMENT_LENGTH},
+        {KEY_AXIS, KEY_SEGMENTS_FILE},
+        {KEY_SEGMENT_LENGTH, KEY_SEGMENTS_FILE},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if ((pairs[i][0] == a && pairs[i][1] == b) || (pairs[i][0] == b && pairs[i][1] == a))
+            return true;
+    return false;
+}
+
+bool keys_replaces(enum key key, enum key other)
+{
+    return are_alternatives(key, other) || (key == KEY_SEGMENTS_FILE && other == KEY_SIZE);
 }
 
 static bool check_name(const struct section *section, struct setting *setting, struct error *error)
@@ -147,8 +178,10 @@ static bool check_name(const struct section *section, struct setting *setting, s
                              excerpt_of(setting->name).text, other->line);
         if (repeats)
             return error_set(error, "it is repeated; give a list with commas");
-        if (names_input(other) && names_input(setting))
-            return error_set(error, "`input` and `input_file` are both set; keep one");
+        if (are_alternatives(other->key, setting->key))
+            return error_set(error, "`%s` and `%s` are both set; keep one",
+                             keys[MIN(other->key, setting->key)].name,
+                             keys[MAX(other->key, setting->key)].name);
     }
     return true;
 }

@@ -52,6 +52,13 @@ static char *unwrap(char *text)
     return text + 1;
 }
 
+/* Commas inside brackets that close on their line belong to one item: `integers(0, 16)`. */
+static ptrdiff_t bracket_length(const char *open)
+{
+    const size_t inside = strcspn(open + 1, "()\n");
+    return open[1 + inside] == ')' ? (ptrdiff_t)inside + 2 : 1;
+}
+
 bool list_split(struct list *list, const char *text, struct error *error)
 {
     *list = (struct list){.storage = alloc_format("%s", text)};
@@ -59,7 +66,7 @@ bool list_split(struct list *list, const char *text, struct error *error)
     for (char *at = unwrap(list->storage); *at;) {
         char *const begin = at;
         while (*at && *at != ',' && *at != '\n')
-            at += list_step(begin, at) - at;
+            at += *at == '(' ? bracket_length(at) : list_step(begin, at) - at;
         const char separator = *at;
         if (separator)
             *at++ = '\0';

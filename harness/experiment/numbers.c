@@ -112,11 +112,15 @@ static bool check_run(struct span run, int64_t most, struct error *error)
                      shown.text, joined, spaced);
 }
 
-bool numbers_check_commas(const char *text, int64_t most, struct error *error)
+bool numbers_check_commas(const char *text, int64_t most, bool is_shape, struct error *error)
 {
-    for (const char *at = text; *(at += strcspn(at, "0123456789"));) {
+    for (const char *at = text; *(at += strcspn(at, "0123456789("));) {
+        if (*at == '(') {
+            at = strchrnul(at, ')');
+            continue;
+        }
         struct span run = {at, at + strspn(at, "0123456789,")};
-        const bool is_exponent = at > text && strchr("^*eExX_", at[-1]);
+        const bool is_exponent = at > text && strchr(is_shape ? "^*eE_" : "^*eExX_", at[-1]);
         at = run.end;
         while (run.end[-1] == ',')
             run.end--;

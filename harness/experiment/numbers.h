@@ -30,8 +30,9 @@ void numbers_add_value(struct numbers *numbers, int64_t value);
 bool numbers_add(struct numbers *numbers, const char *item, int64_t least, int64_t most,
                  struct error *error);
 
-/* Fails if a comma in a whole list could be a thousands separator in a number up to `most`. */
-bool numbers_check_commas(const char *text, int64_t most, struct error *error);
+/* Fails if a comma in a whole list could be a thousands separator in a number up to `most`. In a
+ * shape, the number after an `x` is a dimension; elsewhere it is the factor of a range. */
+bool numbers_check_commas(const char *text, int64_t most, bool is_shape, struct error *error);
 
 /* Does nothing the second time. */
 void numbers_expand(struct numbers *numbers);

@@ -87,7 +87,7 @@ static bool read_values(struct param_values *values, const struct backend_info *
                                  sizeof *names, error) ||
                error_prefix(error, "%s: ", backend->name);
     const struct param_info *param = &backend->params[values->index];
-    bool ok = param->choice_count || numbers_check_commas(setting->value, param->max, error);
+    bool ok = param->choice_count || numbers_check_commas(setting->value, param->max, false, error);
     for (size_t i = 0; ok && i < setting->list.count; i++) {
         *line = setting->list.items[i].line;
         ok = add_item(param, setting->list.items[i].text, &values->numbers, error);

@@ -6,6 +6,7 @@
 #include "base/machine.h"
 #include "experiment/expand.h"
 #include "experiment/keys.h"
+#include "model/lines.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +92,10 @@ static bool describe_section(const struct scope *scope, struct plan_section *sec
         section->save_input |= saves->values[i] == SAVES_INPUT;
         section->save_output |= saves->values[i] == SAVES_OUTPUT;
     }
+    const struct setting *segments = settings[KEY_SEGMENTS_FILE];
+    if (segments && !segments_file_read(&section->segments, segments->list.items[0].text,
+                                        segments->folder, error))
+        return setting_locate(segments, 0, error);
     section->input =
         settings[KEY_INPUT_FILE]
             ? file_input(files, settings, error)
@@ -138,6 +143,9 @@ static uint64_t digest_section(uint64_t digest, const struct plan_section *secti
                             section->timeout_s};
     digest = digest_add(digest_add(digest, wholes, sizeof wholes), reals, sizeof reals);
     digest = digest_text(digest, section->name);
+    if (section->segments.input)
+        digest = digest_add(digest, section->segments.offsets,
+                            (section->segments.ragged.count + 1) * sizeof(int64_t));
     if (!input_is_file(section->input))
         digest = digest_text(digest, input_text(section->input));
     for (size_t i = 0; i < section->variant_count; i++) {
@@ -176,6 +184,17 @@ bool plan_load(struct plan *plan, const struct plan_request *request, struct err
     return loaded;
 }
 
+bool plan_fill_input(const struct plan_section *section, const struct job *job, void *input,
+                     struct error *error)
+{
+    if (job->lengths.kind == SEGMENTS_GIVEN)
+        memcpy(job_offsets(job, input), section->segments.offsets,
+               (job->ragged.count + 1) * sizeof(int64_t));
+    else if (job_is_ragged(job))
+        segments_generate(job, section->seed, job_offsets(job, input));
+    return input_fill(section->input, job, input, error);
+}
+
 void plan_free(struct plan *plan)
 {
     for (size_t i = 0; i < plan->section_count; i++) {
@@ -188,6 +207,7 @@ void plan_free(struct plan *plan)
         free(section->name);
         free(section->baseline_text);
         input_free(section->input);
+        segments_file_free(&section->segments);
     }
     free(plan->sections);
     free(plan->cases);

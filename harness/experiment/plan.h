@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "input/input.h"
 #include "input/save.h"
+#include "input/segments.h"
 #include "model/backend_info.h"
 #include "model/status.h"
 #include "model/timing.h"
@@ -20,6 +21,7 @@ struct plan_section {
     struct dictionary names;
     char *baseline_text; /* as written, or the default spelt out */
     struct input *input;
+    struct segments_file segments;
     uint64_t seed;
     bool save_input, save_output;
     enum save_format save_format;
@@ -39,8 +41,8 @@ struct plan_case {
     size_t first_row;    /* the `row` of the section's first variant; rows count from 1 */
 };
 
-/* Cases are in the order section, primitive, op, type, scan, in_place, offset, size, timing,
- * cache, so that consecutive cases share their data. */
+/* Cases are in the order of section, the keys in cases.c, size or shape, axis or segment length,
+ * timing and cache, so that consecutive cases share their data. */
 struct plan {
     struct plan_section *sections;
     size_t section_count;
@@ -70,6 +72,10 @@ struct plan_request {
 /* Finds every fault in the file and in its input files. Call plan_free whatever the result. */
 bool plan_load(struct plan *plan, const struct plan_request *request, struct error *error);
 void plan_free(struct plan *plan);
+
+/* Writes the whole input of one of the section's jobs: its values, and any offsets. */
+bool plan_fill_input(const struct plan_section *section, const struct job *job, void *input,
+                     struct error *error);
 
 /* Applies one "NAME.PARAM=VALUE", with a single value, to a variant of that backend. */
 bool plan_set_param(struct variant *variant, const char *assignment, struct error *error);

@@ -65,7 +65,7 @@ static void write_items(struct resolved_file *resolved, const struct setting *se
             write_entry(resolved, text, setting->folder);
         else if (setting->key == KEY_COLUMN)
             write_quoted(resolved, text);
-        else if (setting->key == KEY_INPUT_FILE)
+        else if (key_is_path(setting->key))
             write_path(resolved, text, setting->folder);
         else
             for (; *text; text++)
@@ -83,7 +83,7 @@ static void write_setting(struct resolved_file *resolved, const struct setting *
     fprintf(resolved->buffer.stream, "%s = %s", setting->name, is_best ? "best(" : "");
     write_items(resolved, setting, is_best ? &entries : &setting->list);
     /* Without a comma outside them, quotes would be taken to hold a whole list. */
-    if (resolved->quoted_comma && setting->list.count == 1 && setting->key != KEY_INPUT_FILE)
+    if (resolved->quoted_comma && setting->list.count == 1 && !key_is_path(setting->key))
         fputc(',', resolved->buffer.stream);
     fputs(is_best ? ")\n" : "\n", resolved->buffer.stream);
     list_free(&entries);

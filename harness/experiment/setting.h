@@ -8,15 +8,24 @@
 enum key {
     KEY_PRIMITIVE,
     KEY_SIZE,
+    KEY_SHAPE,
+    KEY_AXIS,
+    KEY_SEGMENT_LENGTH,
+    KEY_SEGMENTS_FILE,
     KEY_BACKENDS,
     KEY_BASELINE,
     KEY_OP,
     KEY_TYPE,
+    KEY_OUT_TYPE,
+    KEY_DIRECTION,
+    KEY_PAIRS,
     KEY_SCAN,
     KEY_IN_PLACE,
     KEY_INIT,
     KEY_ALPHA,
     KEY_OFFSET,
+    KEY_OUT_OFFSET,
+    KEY_B_OFFSET,
     KEY_INPUT,
     KEY_INPUT_FILE,
     KEY_COLUMN,
@@ -35,6 +44,11 @@ enum key {
     KEY_COUNT,
     KEY_PARAM = KEY_COUNT /* any NAME.PARAM */
 };
+
+static inline bool key_is_path(enum key key)
+{
+    return key == KEY_INPUT_FILE || key == KEY_SEGMENTS_FILE;
+}
 
 /* Each one overrides those before it. */
 enum layer { LAYER_BUILT_IN, LAYER_DEFAULTS, LAYER_SECTION, LAYER_COMMAND_LINE, LAYER_COUNT };

@@ -5,7 +5,10 @@
 #include "input/distribution.h"
 #include "input/literal.h"
 #include "input/number.h"
+#include "input/segments.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -39,6 +42,71 @@ bool value_size(const struct key_info *key, const char *item, struct setting *se
         return value_range(key, item, setting, error);
     numbers_add_value(&setting->numbers, SIZE_WHOLE_FILE);
     return setting->list.count == 1 || error_set(error, "`size = all` cannot be part of a list");
+}
+
+bool value_out_type(const struct key_info *key, const char *item, struct setting *setting,
+                    struct error *error)
+{
+    if (strcasecmp(item, "type") != 0)
+        return value_word(key, item, setting, error);
+    numbers_add_value(&setting->numbers, OUT_TYPE_SAME);
+    return true;
+}
+
+bool shape_parse(const char *text, struct shape *shape, struct error *error)
+{
+    const bool is_tuple = *text == '(' && text[strlen(text) - 1] == ')';
+    char *copy = alloc_format("%.*s", (int)strlen(text) - 2 * is_tuple, text + is_tuple), *rest = copy;
+    for (char *times; (times = strstr(copy, "\u00d7"));)
+        times[0] = 'x', times[1] = ' ';
+    *shape = (struct shape){.rank = 0};
+    bool ok = true;
+    while (ok && rest) {
+        const char *word = literal_trim(strsep(&rest, is_tuple ? "," : "xX"));
+        whole_number dimension;
+        if (is_tuple && shape->rank && !rest && !*word)
+            break;
+        if (shape->rank == SHAPE_MAX_RANK)
+            ok = error_set(error, "the limit is %d dimensions", SHAPE_MAX_RANK);
+        else if (!*word || strstr(word, ".."))
+            ok = error_set(error, "write dimensions with `x` between them, such as 4096x1024");
+        else if ((ok = literal_whole(word, 0, JOB_MAX_ELEMENTS, &dimension, error)))
+            shape->dimensions[shape->rank++] = (uint64_t)dimension;
+    }
+    free(copy);
+    return (ok && (shape_count(shape, &(uint64_t){0}) || error_set(error, "it is past the limit of 2^48 elements"))) ||
+           error_prefix(error, "shape `%s`: ", excerpt_of(text).text);
+}
+
+static int64_t item_number(const struct setting *setting, const char *item)
+{
+    size_t low = 0, high = setting->list.count; /* items lie in order in the list's storage */
+    while (high - low > 1)
+        *(setting->list.items[(low + high) / 2].text <= item ? &low : &high) = (low + high) / 2;
+    return (int64_t)low;
+}
+
+bool value_shape(const struct key_info *key, const char *item, struct setting *setting,
+                 struct error *error)
+{
+    (void)key;
+    struct shape shape;
+    if (!shape_parse(item, &shape, error))
+        return false;
+    numbers_add_value(&setting->numbers, item_number(setting, item));
+    return shape.rank > 1 || setting->list.count == 1 || *item == '(' ||
+           error_set(error, "`%s` in a list of shapes is ambiguous: write dimensions with `x` between "
+                            "them, such as 4096x1024, and flat arrays with `size`", excerpt_of(item).text);
+}
+
+bool value_segment_length(const struct key_info *key, const char *item, struct setting *setting,
+                          struct error *error)
+{
+    if (!isalpha((unsigned char)*item))
+        return value_range(key, item, setting, error);
+    numbers_add_value(&setting->numbers, -1 - item_number(setting, item));
+    return segments_parse_lengths(item, &(struct segment_lengths){0}, error) ||
+           error_prefix(error, "%s: ", key->name);
 }
 
 bool value_whole(const struct key_info *key, const char *item, struct setting *setting,

@@ -153,7 +153,7 @@ static void note_values(void *argument, const void *values, uint64_t first, size
     const size_t bytes = element_types[type].bytes;
     view->seen = first + count;
     view->digest = digest_add(view->digest, values, count * bytes);
-    if (check->request->pairs && (type == HARNESS_F32 || type == HARNESS_F64))
+    if (check->request->pairs && element_is_float(type))
         overflow_add(&view->overflow, type, values, count / 2);
     if (view->seen > check->room) {
         free(view->kept);
@@ -225,6 +225,22 @@ bool file_check(struct data_file *file, struct job *job, struct error *error)
     return overflow_check(&view->overflow, job, error) || error_prefix(error, "%s: ", file->path);
 }
 
+const char *file_path(const struct data_file *file)
+{
+    return file->path;
+}
+
+bool file_npy_header(const struct data_file *file, struct npy_header *header)
+{
+    struct read_request request = request_for(file, &(struct job){.n = 0});
+    struct error error;
+    if (!map_file(file, &request, &(struct stat){0}, &error))
+        return false;
+    const bool parsed = npy_parse_header(request.bytes, header, &error);
+    unmap_file(request.bytes);
+    return parsed;
+}
+
 uint64_t file_digest(const struct data_file *file)
 {
     uint64_t digest = 0;
@@ -252,15 +268,11 @@ static void copy_values(void *argument, const void *values, uint64_t first, size
 {
     const struct fill_target *target = argument;
     const size_t bytes = element_types[target->job->type].bytes;
-    if (target->job->primitive != HARNESS_SAXPY) {
+    if (job_has_separate_pairs(target->job))
+        job_store_pairs(target->job, target->values, first / 2, count / 2, values,
+                        (const char *)values + bytes, 2);
+    else
         memcpy(target->values + first * bytes, values, count * bytes);
-        return;
-    }
-    char *x = target->values + first / 2 * bytes, *y = x + target->job->n * bytes;
-    for (size_t i = 0; i < count / 2; i++) {
-        element_copy(x + i * bytes, (const char *)values + 2 * i * bytes, bytes);
-        element_copy(y + i * bytes, (const char *)values + (2 * i + 1) * bytes, bytes);
-    }
 }
 
 bool file_fill(const struct data_file *file, const struct job *job, void *values,

@@ -4,6 +4,7 @@
 
 #include "base/dictionary.h"
 #include "base/error.h"
+#include "input/npy.h"
 #include "input/reading.h"
 #include "model/job.h"
 
@@ -18,5 +19,10 @@ uint64_t file_digest(const struct data_file *file);
 void file_describe(const struct data_file *file, const char *name, struct dictionary *lines);
 bool file_fill(const struct data_file *file, const struct job *job, void *values,
                struct error *error);
+
+const char *file_path(const struct data_file *file);
+
+/* False if it is not a .npy file that can be read. */
+bool file_npy_header(const struct data_file *file, struct npy_header *header);
 
 #endif

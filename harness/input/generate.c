@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "base/parallel.h"
 #include "input/overflow.h"
+#include "model/lines.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -15,7 +16,7 @@ struct generator {
     struct domain domain;
     harness_type type;
     uint64_t seed, start, stride;
-    bool draws_factors; /* even values are the `a` of a random affine input */
+    bool draws_factors; /* even numbers of the stream make the `a` of a random affine input */
     char *values;
 };
 
@@ -65,17 +66,19 @@ static void generate_block(const struct generator *generator, uint64_t first, si
     const uint64_t seed = generator->seed, start = generator->start, stride = generator->stride;
     for (size_t i = 0; i < count; i++)
         bits[i] = hash_at(seed, start + (first + i) * stride);
+    /* Interleaved, every other value is an `a`. Split, all of the first array are. */
+    const size_t factors = generator->draws_factors && start == 0 ? count : 0, step = 2 / stride;
     if (generator->domain.whole)
         make_wholes(&generator->domain, bits, count);
     if (element_is_float(generator->type)) {
         double reals[BLOCK];
         make_reals(&generator->domain, bits, count, reals);
-        for (size_t i = 0; generator->draws_factors && i < count; i += 2)
+        for (size_t i = 0; i < factors; i += step)
             reals[i] = real_factor(bits[i]);
         element_types[generator->type].store(values, reals, count);
     } else {
         /* Each even factor would shift a bit of everything before it out of the result. */
-        for (size_t i = 0; generator->draws_factors && i < count; i += 2)
+        for (size_t i = 0; i < factors; i += step)
             bits[i] |= 1;
         element_types[generator->type].store(values, bits, count);
     }
@@ -101,13 +104,21 @@ static bool generator_start(struct generator *generator, const struct distributi
     return distribution_domain(distribution, job->type, &generator->domain, error);
 }
 
+bool generate_may_exceed_one(const struct distribution *distribution, harness_type type)
+{
+    struct domain domain;
+    return distribution_domain(distribution, type, &domain, &(struct error){""}) &&
+           (domain.least < -1 || domain.most > 1);
+}
+
 bool generate_check(const struct distribution *distribution, uint64_t seed, const struct job *job,
                     struct error *error)
 {
     struct generator generator;
     if (!generator_start(&generator, distribution, seed, job, error))
         return false;
-    if (!overflow_is_possible(job) || !(generator.domain.least < -1 || generator.domain.most > 1))
+    if (!overflow_is_possible(job) || job_lines(job, NULL).count != 1 ||
+        !generate_may_exceed_one(distribution, job->type))
         return true;
     /* Pairs that do not fit in memory are never run. */
     const uint64_t pairs = MIN(job->n, machine_free_bytes() / 2 / element_types[job->type].bytes);
@@ -126,8 +137,8 @@ bool generate_fill(const struct distribution *distribution, uint64_t seed, const
     struct generator generator;
     if (!generator_start(&generator, distribution, seed, job, error))
         return false;
-    /* Saxpy's x and y are separate arrays, which take alternate numbers of the stream. */
-    generator.stride = job->primitive == HARNESS_SAXPY ? 2 : 1;
+    /* Separate arrays take alternate numbers of the stream, so they hold the same pairs. */
+    generator.stride = job_has_separate_pairs(job) ? 2 : 1;
     const uint64_t count = job->n * job_values_per_element(job) / generator.stride;
     for (; count && generator.start < generator.stride; generator.start++) {
         generator.values =

@@ -10,6 +10,9 @@
 bool generate_check(const struct distribution *distribution, uint64_t seed, const struct job *job,
                     struct error *error);
 
+/* In magnitude, for a float type. */
+bool generate_may_exceed_one(const struct distribution *distribution, harness_type type);
+
 bool generate_fill(const struct distribution *distribution, uint64_t seed, const struct job *job,
                    void *values, struct error *error);
 

@@ -73,6 +73,45 @@ bool input_is_file(const struct input *input)
     return input->file;
 }
 
+const char *input_path(const struct input *input)
+{
+    return file_path(input->file);
+}
+
+int input_stated_type(const struct input *input)
+{
+    struct npy_header header;
+    return file_npy_header(input->file, &header) ? npy_type(header.descr.text)
+                                                 : read_type_in_name(input_path(input));
+}
+
+bool input_shape(const struct input *input, const struct job *job, struct shape *shape,
+                 struct error *error)
+{
+    struct npy_header header;
+    if (!file_npy_header(input->file, &header))
+        return error_set(error, "`axis` needs a `shape`, since %s is not a .npy file", input->text);
+    const bool pairs = job_values_per_element(job) == 2;
+    const unsigned rank = header.dimension_count - (pairs && header.dimension_count > 1);
+    if (!rank || rank > SHAPE_MAX_RANK)
+        return error_set(error, "%s has %u dimensions, and `axis` needs from 1 to %d", input->text,
+                         rank, SHAPE_MAX_RANK);
+    if (rank < header.dimension_count && header.dimensions[rank] != 2)
+        return error_set(error, "%s has the shape %s, but pairs need a last dimension of 2",
+                         input->text, header.shape.text);
+    *shape = (struct shape){.rank = rank};
+    memcpy(shape->dimensions, header.dimensions, rank * sizeof *shape->dimensions);
+    shape->dimensions[0] /= pairs && header.dimension_count == 1 ? 2 : 1;
+    return shape_count(shape, &(uint64_t){0}) ||
+           error_set(error, "%s has the shape %s, which is past the limit of 2^48 elements",
+                     input->text, header.shape.text);
+}
+
+bool input_may_exceed_one(const struct input *input, harness_type type)
+{
+    return input->file || generate_may_exceed_one(&input->distribution, type);
+}
+
 bool input_is_random(const struct input *input)
 {
     return !input->file && input->distribution.kind != DISTRIBUTION_CONSTANT;

@@ -24,6 +24,18 @@ const char *input_text(const struct input *input);
 
 bool input_is_file(const struct input *input);
 
+/* For a file: where it is, and the element type that its header or its name states, or -1. */
+const char *input_path(const struct input *input);
+int input_stated_type(const struct input *input);
+
+/* For a file that has passed input_check: the shape of the job's elements in it. Only .npy files
+ * have one. */
+bool input_shape(const struct input *input, const struct job *job, struct shape *shape,
+                 struct error *error);
+
+/* False if no value of this float type can be larger than 1 in magnitude. */
+bool input_may_exceed_one(const struct input *input, harness_type type);
+
 /* True for independent draws, whose rounding errors mostly cancel; false for constants and files.
  */
 bool input_is_random(const struct input *input);
@@ -42,7 +54,7 @@ uint64_t input_digest(const struct input *input);
  * `levels.csv: 365 values from column "Level", lines 2 to 366`. */
 void input_describe(const struct input *input, struct dictionary *lines);
 
-/* Writes job_input_bytes(job) bytes, laid out as job.h says. */
+/* Writes the job's values, laid out as job.h says, but not its offsets. */
 bool input_fill(const struct input *input, const struct job *job, void *values,
                 struct error *error);
 

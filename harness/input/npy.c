@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define MAGIC "\x93NUMPY"
 enum { MAGIC_BYTES = sizeof MAGIC - 1 };
@@ -64,7 +65,7 @@ static bool take_shape(struct span *text, struct npy_header *header)
     if (!take(text, "("))
         return false;
     const char *open = text->begin - 1;
-    header->rank = 0;
+    header->rank = header->dimension_count = 0;
     header->count = header->last_dimension = 1;
     while (!take(text, ")")) {
         const struct span digits = {text->begin, skip_digits(text->begin, text->end)};
@@ -72,6 +73,8 @@ static bool take_shape(struct span *text, struct npy_header *header)
         if (number_parse(HARNESS_U64, digits, &dimension) != NUMBER_OK ||
             __builtin_mul_overflow(header->count, dimension, &header->count))
             return false;
+        if (header->dimension_count++ <= SHAPE_MAX_RANK)
+            header->dimensions[header->dimension_count - 1] = dimension;
         if (dimension != 1) {
             header->rank++;
             header->last_dimension = dimension;
@@ -130,14 +133,18 @@ bool npy_parse_header(struct span bytes, struct npy_header *header, struct error
                             header, error);
 }
 
-void npy_write_header(FILE *stream, harness_type type, uint64_t rows, unsigned columns)
+void npy_write_header(FILE *stream, harness_type type, const struct shape *shape, bool pairs)
 {
-    enum { LENGTH = 128 - MAGIC_BYTES - 4 }; /* the data start at a multiple of 64 */
-    char dictionary[2 * LENGTH], second[16] = "";
-    if (columns > 1)
-        snprintf(second, sizeof second, " %u", columns);
-    snprintf(dictionary, sizeof dictionary,
-             "{'descr': '%c%s', 'fortran_order': False, 'shape': (%" PRIu64 ",%s), }",
-             element_types[type].bytes > 1 ? '<' : '|', type_code(type).text, rows, second);
-    fprintf(stream, MAGIC "%c%c%c%c%-*s\n", 1, 0, LENGTH, 0, LENGTH - 1, dictionary);
+    char dictionary[512], *end = dictionary;
+    end += sprintf(end, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
+                   element_types[type].bytes > 1 ? '<' : '|', type_code(type).text);
+    for (size_t i = 0; i < shape->rank + pairs; i++)
+        end +=
+            sprintf(end, "%s%" PRIu64, i ? ", " : "", i < shape->rank ? shape->dimensions[i] : 2);
+    end = stpcpy(end, shape->rank + pairs == 1 ? ",), }" : "), }");
+    /* The data start at a multiple of 64. */
+    const int length =
+        roundup(MAGIC_BYTES + 4 + (int)(end - dictionary) + 1, 128) - MAGIC_BYTES - 4;
+    fprintf(stream, MAGIC "%c%c%c%c%-*s\n", 1, 0, length % 256, length / 256, length - 1,
+            dictionary);
 }

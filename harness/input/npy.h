@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/span.h"
-#include "model/element.h"
+#include "model/job.h"
 
 struct npy_header {
     struct label descr; /* such as "<f4" */
@@ -13,6 +13,9 @@ struct npy_header {
     unsigned rank;
     uint64_t count, last_dimension;
     struct label shape; /* as written */
+    /* The whole shape, as far as a job's shape and a last dimension for pairs can reach. */
+    unsigned dimension_count;
+    uint64_t dimensions[SHAPE_MAX_RANK + 1];
     size_t data_offset;
 };
 
@@ -22,7 +25,7 @@ bool npy_parse_header(struct span bytes, struct npy_header *header, struct error
 /* The element type that `descr` names, in either byte order, or -1. */
 int npy_type(const char *descr);
 
-/* For little-endian data in C order, with one dimension if `columns` is 1. Not for bf16. */
-void npy_write_header(FILE *stream, harness_type type, uint64_t rows, unsigned columns);
+/* For little-endian data in C order. Pairs add a last dimension of 2. Not for bf16. */
+void npy_write_header(FILE *stream, harness_type type, const struct shape *shape, bool pairs);
 
 #endif

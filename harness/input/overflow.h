@@ -20,8 +20,11 @@ bool overflow_is_possible(const struct job *job);
 void overflow_add(struct overflow_search *search, harness_type type, const void *pairs,
                   size_t count);
 
-/* Fails if the overflow lies within the job's input. */
+/* Fails if the job has one line, and the overflow lies within it. */
 bool overflow_check(const struct overflow_search *search, const struct job *job,
                     struct error *error);
+
+/* Searches each line of a whole input on its own. */
+bool overflow_check_lines(const struct job *job, const void *input, struct error *error);
 
 #endif

@@ -41,17 +41,6 @@ struct read_request {
     char source[192]; /* set to where in a text file they were: " from column 2, lines 1 to 9" */
 };
 
-/* With a constant size in each branch, so that no call is made. */
-static inline void element_copy(void *to, const void *from, size_t bytes)
-{
-    if (bytes == 4)
-        memcpy(to, from, 4);
-    else if (bytes == 8)
-        memcpy(to, from, 8);
-    else
-        memcpy(to, from, bytes);
-}
-
 /* How much of a binary file must be mapped to deliver `wanted`, judging by the start in `bytes`. */
 uint64_t read_binary_bytes(const struct read_request *request);
 

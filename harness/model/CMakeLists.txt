@@ -1,1 +1,1 @@
-harness_add_stage(model SOURCES arrays.c backend_info.c element.c fields.c job.c status.c timing.c LINKS harness_base)
+harness_add_stage(model SOURCES arrays.c backend_info.c element.c fields.c job.c lines.c status.c timing.c LINKS harness_base)

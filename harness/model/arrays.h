@@ -5,7 +5,7 @@
 #include "model/job.h"
 
 /* Which pointer of harness_task leads to the array. */
-enum array_role { ARRAY_IN, ARRAY_OUT, ARRAY_ROLE_COUNT };
+enum array_role { ARRAY_IN, ARRAY_OUT, ARRAY_IN_B, ARRAY_OFFSETS, ARRAY_ROLE_COUNT };
 
 /* An array that the job lacks is neither read nor written, and has no elements. A scan in place
  * has only ARRAY_OUT, which is both. */

@@ -6,18 +6,19 @@
 #include <stdlib.h>
 
 /* One row for each type. Floats: name, alias, the C type in memory, its conversions to and from
- * double, precision_bits, max_exponent, accumulator. Integers: name, alias, C type, feature. */
+ * double, precision_bits, max_exponent, accumulator. Integers: name, alias, C type, widened type,
+ * feature. */
 #define ELEMENT_TYPES(FLOAT, INTEGER)                                                              \
     FLOAT(F32, "f32", "float", float, (double), (float), 24, 128, F32)                             \
     FLOAT(F64, "f64", "double", double, (double), (double), 53, 1024, F64)                         \
     FLOAT(F16, "f16", "half", uint16_t, FROM_F16, TO_F16, 11, 16, F32)                             \
     FLOAT(BF16, "bf16", "", uint16_t, FROM_BF16, TO_BF16, 8, 128, F32)                             \
-    INTEGER(I8, "i8", "", int8_t, 0)                                                               \
-    INTEGER(I32, "i32", "int", int32_t, 0)                                                         \
-    INTEGER(I64, "i64", "", int64_t, 0)                                                            \
-    INTEGER(U32, "u32", "", uint32_t, 0)                                                           \
-    INTEGER(U64, "u64", "", uint64_t, 0)                                                           \
-    INTEGER(U8, "u8", "", uint8_t, HARNESS_FEATURE_U8)
+    INTEGER(I8, "i8", "", int8_t, I32, 0)                                                               \
+    INTEGER(I32, "i32", "int", int32_t, I64, 0)                                                         \
+    INTEGER(I64, "i64", "", int64_t, I64, 0)                                                            \
+    INTEGER(U32, "u32", "", uint32_t, U32, 0)                                                           \
+    INTEGER(U64, "u64", "", uint64_t, U64, 0)                                                           \
+    INTEGER(U8, "u8", "", uint8_t, I32, HARNESS_FEATURE_U8)
 
 #define FROM_F16(bits) half_to_double(HALF_F16, bits)
 #define FROM_BF16(bits) half_to_double(HALF_BF16, bits)
@@ -41,10 +42,10 @@ ELEMENT_TYPES(FLOAT_CONVERTERS, INTEGER_CONVERTERS)
 #define ROW(type, name, alias, c_type, ...)                                                        \
     [HARNESS_##type] = {name, alias, load_##type, store_##type, sizeof(c_type), __VA_ARGS__},
 #define FLOAT_ROW(type, name, alias, c_type, load, store, bits, exponent, accumulator)             \
-    ROW(type, name, alias, c_type, ELEMENT_FLOAT, bits, exponent, HARNESS_##accumulator, 0)
-#define INTEGER_ROW(type, name, alias, c_type, feature)                                            \
+    ROW(type, name, alias, c_type, ELEMENT_FLOAT, bits, exponent, HARNESS_##accumulator, HARNESS_##accumulator, 0)
+#define INTEGER_ROW(type, name, alias, c_type, widened, feature)                                            \
     ROW(type, name, alias, c_type, (c_type)-1 > 0 ? ELEMENT_UNSIGNED : ELEMENT_SIGNED, 0, 0,       \
-        HARNESS_##type, feature)
+        HARNESS_##type, HARNESS_##widened, feature)
 const struct element_type element_types[] = {ELEMENT_TYPES(FLOAT_ROW, INTEGER_ROW)};
 /* NOLINTEND(bugprone-macro-parentheses,bugprone-signed-char-misuse) */
 

@@ -6,6 +6,7 @@
 
 #include <harness/backend.h>
 #include <stdbool.h>
+#include <string.h>
 
 enum element_kind { ELEMENT_FLOAT, ELEMENT_SIGNED, ELEMENT_UNSIGNED };
 
@@ -22,6 +23,7 @@ struct element_type {
     int precision_bits;       /* floats: the significand, hidden bit included */
     int max_exponent;         /* floats: finite values are below 2^max_exponent */
     harness_type accumulator; /* what sums are kept in, and what a harness_value holds */
+    harness_type widened;     /* the wider `out_type` that a sum may have, or the type itself */
     uint32_t feature;         /* that a backend must name to be given this type, or 0 */
 };
 
@@ -31,6 +33,19 @@ extern const struct element_type element_types[ELEMENT_TYPE_COUNT]; /* by harnes
 static inline bool element_is_float(harness_type type)
 {
     return element_types[type].kind == ELEMENT_FLOAT;
+}
+
+/* With a constant size in each branch, so that no call is made. */
+static inline void element_copy(void *to, const void *from, size_t bytes)
+{
+    if (bytes == 4)
+        memcpy(to, from, 4);
+    else if (bytes == 8)
+        memcpy(to, from, 8);
+    else if (bytes == 2)
+        memcpy(to, from, 2);
+    else
+        memcpy(to, from, 1);
 }
 
 /* One element at a time. Bytes of a harness_value past its type's member are always zero. */

@@ -2,18 +2,47 @@
 #include "model/job.h"
 
 #include "base/buffer.h"
+#include "model/lines.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 static struct label format_init(const struct job *job)
 {
-    return element_format(job->type, job->init);
+    return element_format(job_out_type(job), job->init);
 }
 
 static struct label format_alpha(const struct job *job)
 {
     return element_format(element_types[job->type].accumulator, job->alpha);
+}
+
+static struct label format_out_type(const struct job *job)
+{
+    return text_label("%s", element_types[job_out_type(job)].name);
+}
+
+static struct label format_shape(const struct job *job)
+{
+    return shape_text(&job->shape);
+}
+
+static struct label format_lengths(const struct job *job)
+{
+    const struct segment_lengths *lengths = &job->lengths;
+    if (lengths->kind == SEGMENTS_INTEGERS)
+        return text_label("integers(%" PRIu64 ", %" PRIu64 ")", lengths->least, lengths->most);
+    if (lengths->kind == SEGMENTS_PARETO)
+        return text_label("pareto(%s, %" PRIu64 ")",
+                          element_format(HARNESS_F64, (harness_value){.f64 = lengths->alpha}).text,
+                          lengths->least);
+    return lengths->kind == SEGMENTS_EQUAL ? text_label("%" PRIu64, lengths->least)
+                                           : text_label("as given");
+}
+
+static struct label format_segments(const struct job *job)
+{
+    return text_label("%" PRIu64, job_lines(job, NULL).count);
 }
 
 #define MEMBER(name) offsetof(struct job, name), sizeof((struct job *)0)->name
@@ -24,9 +53,18 @@ const struct job_field job_fields[FIELD_COUNT] = {
     [FIELD_PRIMITIVE] = {"primitive", MEMBER(primitive), " %s", NAMES(primitives)},
     [FIELD_OP] = {"op", MEMBER(op), " %s", NAMES(op_names)},
     [FIELD_TYPE] = {"type", MEMBER(type), " %s", NAMES(element_types)},
+    [FIELD_OUT_TYPE] = {"out_type", MEMBER(widens), " to %s", .follows = FIELD_TYPE, .format = format_out_type},
     [FIELD_IN_PLACE] = {"in_place", MEMBER(in_place), ", in place", "no", NAMES(no_yes_names)},
+    [FIELD_DIRECTION] = {"direction", MEMBER(reverse), ", %s", "forward", NAMES(direction_names)},
+    [FIELD_PAIRS] = {"pairs", MEMBER(split), ", %s pairs", "interleaved", NAMES(pairs_names)},
+    [FIELD_SHAPE] = {"shape", MEMBER(shape), ", shape %s", .format = format_shape},
+    [FIELD_AXIS] = {"axis", MEMBER(axis), .phrase = ", axis %s"},
+    [FIELD_SEGMENT_LENGTH] = {"segment_length", MEMBER(lengths), ", segment length %s", .format = format_lengths},
     [FIELD_OFFSET] = {"offset", MEMBER(offset), ", offset %s", .usual = "0"},
+    [FIELD_OUT_OFFSET] = {"out_offset", MEMBER(out_offset), ", output offset %s", .follows = FIELD_OFFSET},
+    [FIELD_B_OFFSET] = {"b_offset", MEMBER(b_offset), ", b offset %s", .follows = FIELD_OFFSET},
     [FIELD_SIZE] = {"n", MEMBER(n), .phrase = ", n = %s"},
+    [FIELD_SEGMENTS] = {"segments", MEMBER(ragged), " in %s segments", .format = format_segments},
     [FIELD_INIT] = {"init", MEMBER(init), ", init %s", .format = format_init},
     [FIELD_ALPHA] = {"alpha", MEMBER(alpha), ", alpha %s", .format = format_alpha},
 };
@@ -42,26 +80,29 @@ bool job_equal(const struct job *a, const struct job *b)
 struct label job_field_text(const struct job *job, enum field field)
 {
     const struct job_field *info = &job_fields[field];
-    struct label label = {""};
     if (!job_has(job, field))
-        return label;
+        return (struct label){""};
     if (info->format)
         return info->format(job);
     uint64_t value = 0;
     memcpy(&value, (const char *)job + info->offset, info->bytes); /* little-endian */
-    if (info->names)
-        text_copy(label.text, sizeof label.text,
-                  *(const char *const *)((const char *)info->names + value * info->stride));
-    else
-        snprintf(label.text, sizeof label.text, "%" PRIu64, value);
-    return label;
+    if (!info->names)
+        return text_label("%" PRIu64, value);
+    return text_label("%s", *(const char *const *)((const char *)info->names + value * info->stride));
+}
+
+bool job_field_is_usual(const char *const texts[FIELD_COUNT], enum field field)
+{
+    const struct job_field *info = &job_fields[field];
+    const char *usual = info->follows ? texts[info->follows] : info->usual;
+    return !*texts[field] || (usual && strcmp(texts[field], usual) == 0);
 }
 
 void job_print_fields(FILE *stream, const char *const texts[FIELD_COUNT], unsigned chosen)
 {
     for (int field = 0; field < FIELD_COUNT; field++) {
-        const char *phrase = job_fields[field].phrase, *usual = job_fields[field].usual;
-        if (chosen >> field & 1 && *texts[field] && (!usual || strcmp(texts[field], usual) != 0))
+        const char *phrase = job_fields[field].phrase;
+        if (chosen >> field & 1 && !job_field_is_usual(texts, field))
             fprintf(stream, ftell(stream) ? phrase : phrase + strspn(phrase, ", "), texts[field]);
     }
 }
@@ -76,7 +117,7 @@ struct job_text job_describe(const struct job *job)
     }
     struct buffer buffer;
     struct job_text description;
-    job_print_fields(buffer_open(&buffer), texts, (1U << FIELD_INIT) - 1);
+    job_print_fields(buffer_open(&buffer), texts, (2U << (job->lengths.kind ? FIELD_SEGMENTS : FIELD_SIZE)) - 1);
     text_copy(description.text, sizeof description.text, buffer_close(&buffer));
     free(buffer.text);
     return description;

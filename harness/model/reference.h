@@ -1,4 +1,4 @@
-/* The judge of every answer. cpu_openmp exports it beside its table; it is no part of the plugin
+/* Judges every answer. cpu_openmp exports it beside its table; it is no part of the plugin
  * contract. docs/validation.md gives the bounds. */
 #ifndef HARNESS_MODEL_REFERENCE_H
 #define HARNESS_MODEL_REFERENCE_H
@@ -6,7 +6,7 @@
 #include "model/job.h"
 #include "model/status.h"
 
-/* How much rounding an input excuses. Integers, min and max are exact whatever this says. */
+/* How much rounding error is allowed. Integers, min and max must be exact whatever this says. */
 enum tolerance {
     TOLERANCE_EXACT,     /* none: every partial result is representable, in any order */
     TOLERANCE_RANDOM,    /* errors that mostly cancel */
@@ -15,7 +15,7 @@ enum tolerance {
 
 struct verdict {
     enum status status; /* STATUS_OK, STATUS_INEXACT or STATUS_WRONG */
-    uint64_t index;     /* the first output that earned that status */
+    uint64_t index;     /* the first output with that status */
     harness_value expected, got;
     double max_error; /* relative to the data's scale */
 };

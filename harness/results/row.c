@@ -65,6 +65,15 @@ static const struct column row_columns[] = {
     OPTIONAL(row, resolution_us, COLUMN_REAL),
     {"case", offsetof(struct row, case_number), COLUMN_COUNT, false},
     OPTIONAL(row, case_rows, COLUMN_COUNT),
+    OPTIONAL(row, shape, COLUMN_TEXT),
+    OPTIONAL(row, axis, COLUMN_COUNT),
+    OPTIONAL(row, segment_length, COLUMN_TEXT),
+    OPTIONAL(row, segments, COLUMN_COUNT),
+    OPTIONAL(row, direction, COLUMN_TEXT),
+    OPTIONAL(row, pairs, COLUMN_TEXT),
+    OPTIONAL(row, out_type, COLUMN_TEXT),
+    OPTIONAL(row, out_offset, COLUMN_COUNT),
+    OPTIONAL(row, b_offset, COLUMN_COUNT),
     OPTIONAL(row, run, COLUMN_TEXT),
 };
 

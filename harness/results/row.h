@@ -15,7 +15,8 @@ struct row {
     const char *device;
 
     const char *primitive, *op, *type, *scan, *in_place;
-    double offset, n, bytes;
+    const char *shape, *segment_length, *direction, *pairs, *out_type;
+    double offset, out_offset, b_offset, n, axis, segments, bytes;
     const char *input, *seed, *init, *alpha, *timing, *cache;
 
     enum status status;

@@ -31,12 +31,13 @@ static bool make_data(struct run_state *run, const struct plan_case *planned,
         run->probe.input.version)
         return true;
     run->data_section = NULL;
-    if (!validate_make_probe(&run->probe, run->pool, job, section->seed, outcome))
+    if (!pool_fit(run->pool, job, outcome))
         return false;
     struct error error;
-    if (!input_fill(section->input, job, pool_area(run->pool, AREA_INPUT), &error))
+    if (!plan_fill_input(section, job, pool_area(run->pool, AREA_INPUT), &error))
         return outcome_set(outcome, STATUS_ERROR, "%.511s", error.message);
-    if (!solved_input_make(
+    if (!validate_make_probe(&run->probe, run->pool, job, section->seed, outcome) ||
+        !solved_input_make(
             own, run->pool, AREA_INPUT, job,
             input_is_random(section->input) ? TOLERANCE_RANDOM : TOLERANCE_STRUCTURED, outcome))
         return false;
@@ -56,8 +57,12 @@ static bool save(const struct run_state *run, const struct plan_case *planned, e
     char *folder = alloc_format("%s/data", run->folder);
     char *path = alloc_format("%s/%s", run->folder, *name);
     mkdir(folder, 0777); /* if this fails, so does the saving, with the reason */
-    const bool saved = (input ? save_input : save_output)(path, format, &planned->job,
-                                                          pool_area(run->pool, area), error);
+    bool saved = (input ? save_input : save_output)(path, format, &planned->job,
+                                                    pool_area(run->pool, area), error);
+    free(path);
+    path = alloc_format("%s/case-%zu-offsets.%s", folder, number, save_format_names[format]);
+    if (saved && input && job_is_ragged(&planned->job))
+        saved = save_offsets(path, format, &planned->job, pool_area(run->pool, area), error);
     free(folder);
     free(path);
     return saved;

@@ -43,7 +43,9 @@ static struct row describe_case(struct case_records *records)
     row_set_job(&row, job, records->fields);
     row.bytes = (double)job_moved_bytes(job);
     row.input = input_text(section->input);
-    if (!input_is_file(section->input))
+    if (job->lengths.kind == SEGMENTS_GIVEN)
+        row.segment_length = input_text(section->segments.input);
+    if (!input_is_file(section->input) || (job_is_ragged(job) && !section->segments.input))
         row.seed = keep(records, alloc_format("%" PRIu64, section->seed));
     row.input_file = records->current->input_file;
     row.timing = timing_names[planned->timing];
@@ -121,7 +123,7 @@ static void add_figures(struct case_records *records, const struct row_state *st
         devices_ceiling_gb_per_s(records->devices, row->device, job->primitive);
     row->flags = flags_of(records, state, interval.confident);
     if (job_output_count(job))
-        row->result = keep_value(records, job->type, state->first_call.result.last);
+        row->result = keep_value(records, job_out_type(job), state->first_call.result.last);
     row->max_error = state->first_call.verdict.max_error;
     row->repeatable = no_yes_names[state->repeatable];
 }

@@ -2,35 +2,36 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "model/lines.h"
+#include "validate/ramp.h"
 
 #include <math.h>
-#include <string.h>
 #include <sys/param.h>
 
 enum {
-    RUN = 1024, /* values made at a time */
+    RUN = 1024, /* elements made at a time */
     GRAIN = 64 * RUN,
     SMALL_INIT = 8,
     WIDE_VALUES = 4,
-    /* Differences of two such numbers, and the halves in a small `init`, fit the 8 bits of a bf16.
-     */
-    NARROW_AMPLITUDE = 120
+    /* In units. A difference of two such points, plus `init` and a few more, fits bf16's 8 bits. */
+    NARROW_AMPLITUDE = 116,
+    /* On the row's own input, one element missing from a line this short is past every bound. */
+    SHORT_SEGMENT = 1024
 };
 
-/* Floating terms are whole numbers of these, so that an integer accumulator shows. */
+/* Floating terms are whole numbers of these, so that an integer accumulator gets them wrong. */
 static const double UNIT = 0.5;
 
 struct probe {
     const struct job *job;
+    struct lines lines;
     uint64_t seed;
     char *values;
     uint64_t amplitude;
+    /* With several lines, every term is doubled and then one in each line is made odd. So no line
+     * ends on the value that it started from, and a carry into the next line always shows. */
+    int64_t factor;
 };
-
-static bool seeks_extreme(const struct job *job)
-{
-    return job->op == HARNESS_MIN || job->op == HARNESS_MAX;
-}
 
 static bool is_narrow_float(harness_type type)
 {
@@ -40,7 +41,7 @@ static bool is_narrow_float(harness_type type)
 struct job probe_job(const struct job *job)
 {
     struct job probe = *job;
-    if (seeks_extreme(job)) {
+    if (job_is_min_or_max(job)) {
         probe.init = element_identity(job->type, job->op);
     } else if (element_is_float(job->type)) {
         const double init = element_to_real(job->type, job->init);
@@ -70,146 +71,178 @@ static inline int64_t with_sign(uint64_t magnitude, uint64_t bits)
     return bits & 1 ? -(int64_t)magnitude : (int64_t)magnitude;
 }
 
-static inline int64_t small_non_zero(uint64_t bits, uint64_t amplitude)
-{
-    return with_sign(1 + hash_below(bits, amplitude), bits);
-}
-
-/* Neighbours differ in parity, so no difference is zero; each has the mean zero, so no strided
+/* The terms of f16 and bf16 are differences of consecutive points along a line, so every prefix is
+ * small. Points alternate in parity, so no difference is zero. Their mean is zero, so no strided
  * partial sum drifts. */
-static inline int64_t telescope_point(const struct probe *probe, uint64_t index)
+static inline int64_t point_at(const struct probe *probe, uint64_t index, uint64_t parity)
 {
     const uint64_t bits = hash_at(probe->seed, index);
-    return with_sign(2 * hash_below(bits, probe->amplitude / 2) + (index & 1), bits);
+    return with_sign(2 * hash_below(bits, probe->amplitude / 2) + parity % 2, bits);
 }
 
-static void make_sum_terms(const struct probe *probe, uint64_t first, size_t count, int64_t *terms)
+/* Affine's `a`: odd, or 1 or -1 for floats, so that it never erases what came before it. */
+static inline int64_t factor_at(const struct probe *probe, uint64_t index)
+{
+    const uint64_t bits = hash_at(~probe->seed, index);
+    return element_is_float(probe->job->type) ? with_sign(1, bits) : (int64_t)(bits | 1);
+}
+
+/* The values that are summed, or affine's `b`. None is zero. */
+static void make_terms(const struct probe *probe, uint64_t first, size_t count, int64_t *terms)
 {
     const struct job *job = probe->job;
-    const uint64_t seed = probe->seed, amplitude = probe->amplitude;
+    const uint64_t seed = probe->seed, amplitude = probe->amplitude, inner = probe->lines.inner;
+    const int64_t factor = probe->factor;
     if (!element_is_float(job->type)) {
         for (size_t i = 0; i < count; i++) {
-            const uint64_t bits = hash_at(seed, first + i);
-            terms[i] = (int64_t)(bits | ((bits & 0xff) == 0));
+            const uint64_t bits = hash_at(seed, first + i) * (uint64_t)factor;
+            terms[i] = (int64_t)(bits & 0xff ? bits : bits | (uint64_t)factor);
         }
     } else if (is_narrow_float(job->type) && job->primitive != HARNESS_SAXPY) {
-        for (size_t i = 0; i < count; i++)
-            terms[i] = telescope_point(probe, first + i + 1) - telescope_point(probe, first + i);
+        for (uint64_t index = first; index < first + count; index++) {
+            const uint64_t depth = inner == 1 ? index : index / inner;
+            const int64_t here = point_at(probe, index, depth), next = point_at(probe, index + inner, depth + 1);
+            const int64_t a = job->op == HARNESS_AFFINE ? factor_at(probe, index) : 1;
+            terms[index - first] = factor * (job->reverse ? here - a * next : next - a * here);
+        }
     } else {
-        for (size_t i = 0; i < count; i++)
-            terms[i] = small_non_zero(hash_at(seed, first + i), amplitude);
-    }
-    /* An `a` that is odd, or two units either way, never erases what came before it. */
-    for (size_t i = 0; job->op == HARNESS_AFFINE && i < count; i += 2)
-        terms[i] = !element_is_float(job->type) ? terms[i] | 1 : with_sign(2, terms[i] < 0);
-}
-
-/* Levels 0 to `span` of the ramp, as the bits of an element: first + step * level. */
-struct ramp {
-    uint64_t first, step, span;
-};
-
-/* Max climbs through negative values, and min falls through positive ones, so a start from zero
- * shows. Floats take every normal bit pattern, which gives the narrow ones enough levels. */
-static struct ramp ramp_for(const struct job *job)
-{
-    const struct element_type *type = &element_types[job->type];
-    const uint64_t sign = (uint64_t)1 << (8 * type->bytes - 1), down = UINT64_MAX;
-    const bool max = job->op == HARNESS_MAX;
-    if (type->kind == ELEMENT_FLOAT) {
-        const uint64_t least_normal = (uint64_t)1 << (type->precision_bits - 1);
-        const uint64_t largest = sign - least_normal - 1;
-        return (struct ramp){largest | (max ? sign : 0), down, largest - least_normal};
-    }
-    const uint64_t largest = type->kind == ELEMENT_SIGNED ? sign - 1 : 2 * sign - 1;
-    if (max)
-        return (struct ramp){type->kind == ELEMENT_SIGNED ? sign + 1 : 1, 1, largest - 2};
-    return (struct ramp){largest - 1, down, largest - 2};
-}
-
-/* The noise spans several levels, so new extremes are frequent and so are values that are none. */
-static void make_ramp(const struct probe *probe, uint64_t first, size_t count, int64_t *patterns)
-{
-    const struct ramp ramp = ramp_for(probe->job);
-    const uint64_t n = probe->job->n, noise = MAX(8, 4 * n / ramp.span), seed = probe->seed;
-    const uint64_t fraction = UINT64_MAX / (n + noise);
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t place = first + i + hash_below(hash_at(seed, first + i), noise);
-        patterns[i] = (int64_t)(ramp.first + ramp.step * hash_below(place * fraction, ramp.span));
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t bits = hash_at(seed, first + i);
+            terms[i] = factor * with_sign(1 + hash_below(bits, amplitude), bits);
+        }
     }
 }
 
-static void store_patterns(unsigned bytes, void *values, size_t count, const int64_t *patterns)
+/* Floats become multiples of `unit`. */
+static void store_terms(harness_type type, void *values, size_t count, const int64_t *terms, double unit)
 {
-    const harness_type same_size = bytes == 1 ? HARNESS_I8 : bytes == 4 ? HARNESS_U32 : HARNESS_U64;
-    if (bytes == 2)
-        for (size_t i = 0; i < count; i++)
-            memcpy((char *)values + 2 * i, &(uint16_t){(uint16_t)patterns[i]}, 2);
-    else
-        element_types[same_size].store(values, patterns, count);
-}
-
-static void store_terms(harness_type type, void *values, size_t count, const int64_t *terms)
-{
-    if (!element_is_float(type)) {
-        element_types[type].store(values, terms, count);
-        return;
-    }
     double reals[RUN];
-    for (size_t i = 0; i < count; i++)
-        reals[i] = UNIT * (double)terms[i];
-    element_types[type].store(values, reals, count);
+    for (size_t i = 0; element_is_float(type) && i < count; i++)
+        reals[i] = unit * (double)terms[i];
+    element_types[type].store(values, element_is_float(type) ? (void *)reals : terms, count);
 }
 
-static void fill_share(void *argument, uint64_t begin, uint64_t end)
+static void fill_terms(void *argument, uint64_t begin, uint64_t end)
 {
     const struct probe *probe = argument;
-    const harness_type type = probe->job->type;
-    const unsigned bytes = element_types[type].bytes;
+    const struct job *job = probe->job;
+    const unsigned bytes = element_types[job->type].bytes;
     for (uint64_t first = begin; first < end; first += RUN) {
         const size_t count = MIN(RUN, end - first);
-        int64_t run[RUN];
-        if (seeks_extreme(probe->job)) {
-            make_ramp(probe, first, count, run);
-            store_patterns(bytes, probe->values + first * bytes, count, run);
-        } else {
-            make_sum_terms(probe, first, count, run);
-            store_terms(type, probe->values + first * bytes, count, run);
+        int64_t terms[RUN], a[RUN], b[RUN];
+        make_terms(probe, first, count, terms);
+        if (job->op != HARNESS_AFFINE) {
+            store_terms(job->type, probe->values + first * bytes, count, terms, UNIT);
+            continue;
+        }
+        store_terms(job->type, b, count, terms, UNIT);
+        for (size_t i = 0; i < count; i++)
+            terms[i] = factor_at(probe, first + i);
+        store_terms(job->type, a, count, terms, 1);
+        job_store_pairs(job, probe->values, first, count, a, b, 1);
+    }
+}
+
+/* A term in its place in the probe, in units. */
+static int64_t get_term(const struct probe *probe, uint64_t element)
+{
+    const harness_type type = probe->job->type;
+    const harness_value value = element_load(type, probe->values, job_value_index(probe->job, element, 1));
+    return element_is_float(type) ? (int64_t)(element_to_real(type, value) / UNIT)
+                                  : element_to_integer(type, value);
+}
+
+static void set_term(const struct probe *probe, uint64_t element, int64_t term)
+{
+    const harness_type type = probe->job->type;
+    store_terms(type, probe->values + job_value_index(probe->job, element, 1) * element_types[type].bytes,
+                1, &term, UNIT);
+}
+
+/* Makes room for `spike` by adding the term in its place to the next one. */
+static void insert_spike(const struct probe *probe, struct line line, uint64_t position, int64_t spike)
+{
+    const uint64_t here = line_index(line, position), next = line_index(line, position + 1);
+    const int64_t both = get_term(probe, here) + get_term(probe, next);
+    set_term(probe, next, both ? both : 2);
+    set_term(probe, here, spike);
+}
+
+/* A large term, and later its opposite. The partial sums between them fit f32 but not the narrow
+ * type, so a sum that is kept in that type comes out wrong. A scan's outputs there are rounded, so
+ * its term is only just large enough. A widened output has room for the large term alone. */
+static void add_spikes(const struct probe *probe, struct line line)
+{
+    const struct job *job = probe->job;
+    const bool is_rounded = job->primitive == HARNESS_SCAN && !job->widens;
+    const int64_t spike = 1 << (is_rounded ? element_types[job->type].precision_bits + 2 : 15);
+    const uint64_t third = (line.length - 4) / 3;
+    insert_spike(probe, line, third, spike);
+    if (!job->widens)
+        insert_spike(probe, line, 2 * third + 2, -spike);
+}
+
+static void finish_lines(void *argument, uint64_t begin, uint64_t end)
+{
+    const struct probe *probe = argument;
+    const struct job *job = probe->job;
+    const bool has_spikes = is_narrow_float(job->type) && job->op == HARNESS_SUM;
+    for (uint64_t number = begin; number < end; number++) {
+        const struct line line = lines_at(&probe->lines, number);
+        if (line.length >= (number % 3 ? 64 : 4) && has_spikes)
+            add_spikes(probe, line);
+        if (line.length && probe->factor == 2) {
+            const uint64_t last = line_index(line, line.length - 1);
+            set_term(probe, last, get_term(probe, last) | 1);
         }
     }
 }
 
 /* A long walk has small terms, which a narrower type would hold too. These few it would not. */
-static void add_wide_terms(const struct job *job, uint64_t seed, void *values)
+static void add_wide_terms(const struct probe *probe)
 {
-    const unsigned width = job_values_per_element(job);
-    const uint64_t half = walk_amplitude(job->type, 1) / 2;
-    for (uint64_t k = 0; k < WIDE_VALUES && job->n; k++) {
-        const uint64_t index = hash_below(hash_at(~seed, 2 * k), job->n) * width + width - 1;
-        const uint64_t bits = hash_at(~seed, 2 * k + 1);
-        const int64_t term = with_sign((half + hash_below(bits, half)) | 1, bits);
-        element_store(job->type, values, index, element_from_real(job->type, UNIT * (double)term));
+    const uint64_t half = walk_amplitude(probe->job->type, 1) / 2, n = probe->job->n;
+    for (uint64_t k = 0; k < WIDE_VALUES && n; k++) {
+        const uint64_t bits = hash_at(~probe->seed, 2 * k + 1);
+        set_term(probe, hash_below(hash_at(~probe->seed, 2 * k), n),
+                 with_sign((half + hash_below(bits, half)) | 1, bits));
     }
 }
 
-void probe_fill(const struct job *job, uint64_t seed, void *values)
+/* Reverses the order of the lengths in each run of short segments. Long ones stay where they are,
+ * since only the probe can show that one of their elements is missing. */
+static void mirror_short_segments(int64_t *offsets, uint64_t count)
 {
-    struct probe probe = {job, hash_mix(seed ^ 0x70726f6265), values, 0};
-    const bool walks = element_is_float(job->type) && !seeks_extreme(job);
-    if (walks)
-        probe.amplitude = walk_amplitude(job->type, job->primitive == HARNESS_SAXPY ? 1 : job->n);
-    if (is_narrow_float(job->type))
-        probe.amplitude = MIN(NARROW_AMPLITUDE, MAX(2, probe.amplitude / 2));
-    parallel_for(job->n * job_values_per_element(job), GRAIN, fill_share, &probe);
-    if (walks && !is_narrow_float(job->type))
-        add_wide_terms(job, probe.seed, values);
+    for (uint64_t first = 0, end = 0; first < count; first = ++end) {
+        while (end < count && offsets[end + 1] - offsets[end] <= SHORT_SEGMENT)
+            end++;
+        const int64_t ends = offsets[first] + offsets[end];
+        for (uint64_t low = first + 1, high = end - 1; low < end && low <= high; low++, high--) {
+            const int64_t old_low = offsets[low];
+            offsets[low] = ends - offsets[high];
+            offsets[high] = ends - old_low;
+        }
+    }
 }
 
-harness_value probe_extreme(const struct job *job)
+void probe_fill(const struct job *job, uint64_t seed, void *input)
 {
-    const struct ramp ramp = ramp_for(job);
-    const int64_t pattern = (int64_t)(ramp.first + ramp.step * ramp.span);
-    harness_value element;
-    store_patterns(element_types[job->type].bytes, &element, 1, &pattern);
-    return element_load(job->type, &element, 0);
+    struct probe probe = {job, job_lines(job, input), hash_mix(seed ^ 0x70726f6265), input, 0, 1};
+    const bool is_saxpy = job->primitive == HARNESS_SAXPY, is_narrow = is_narrow_float(job->type);
+    if (job_is_ragged(job))
+        mirror_short_segments(job_offsets(job, input), probe.lines.count);
+    if (job_is_min_or_max(job)) {
+        ramp_fill(job, probe.seed, input);
+        return;
+    }
+    probe.factor = probe.lines.count > 1 ? 2 : 1;
+    probe.amplitude = walk_amplitude(job->type, is_saxpy ? 1 : job->n);
+    if (is_narrow)
+        probe.amplitude = MIN(NARROW_AMPLITUDE, probe.amplitude / 2);
+    probe.amplitude = MAX(is_narrow ? 2 : 1, probe.amplitude / (uint64_t)probe.factor);
+    parallel_for(is_saxpy ? 2 * job->n : job->n, GRAIN, fill_terms, &probe);
+    if (!is_saxpy)
+        parallel_for(probe.lines.count, GRAIN / 8, finish_lines, &probe);
+    if (element_is_float(job->type) && !is_narrow)
+        add_wide_terms(&probe);
 }

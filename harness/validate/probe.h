@@ -10,9 +10,9 @@ struct job probe_job(const struct job *job);
 
 /* The rest take a job from probe_job. */
 enum tolerance probe_tolerance(const struct job *job);
-void probe_fill(const struct job *job, uint64_t seed, void *values);
 
-/* For min and max: a value that beats every one in the probe. */
-harness_value probe_extreme(const struct job *job);
+/* A ragged job's own offsets must be in `input` already. They are changed, so that nothing which a
+ * backend has kept from the row's offsets is right, but the count and the longest stay the same. */
+void probe_fill(const struct job *job, uint64_t seed, void *input);
 
 #endif

@@ -47,6 +47,23 @@ bool solved_input_make_changed(struct solved_input *changed, const struct solved
                          outcome);
 }
 
+struct lines solved_input_lines(const struct solved_input *solved)
+{
+    return job_lines(&solved->input.job, pool_area(solved->pool, solved->input.area));
+}
+
+struct watched_line solved_input_watched(const struct solved_input *solved)
+{
+    const struct job *job = &solved->input.job;
+    if (!job->n)
+        return (struct watched_line){.output = 0};
+    const struct lines lines = solved_input_lines(solved);
+    const uint64_t number = lines_find(&lines, hash_below(hash_at(job->n, 0), job->n));
+    const struct line line = lines_at(&lines, number);
+    return (struct watched_line){
+        line, primitives[job->primitive].array_output ? line_index(line, line.length - 1) : number};
+}
+
 const struct verdict *solved_input_recall(const struct solved_input *solved, uint64_t digest)
 {
     for (unsigned i = 0; i < MIN(solved->judged_count, KEPT_VERDICTS); i++)

@@ -2,6 +2,7 @@
 #ifndef HARNESS_VALIDATE_SOLVED_INPUT_H
 #define HARNESS_VALIDATE_SOLVED_INPUT_H
 
+#include "model/lines.h"
 #include "pool/pool.h"
 
 enum { KEPT_VERDICTS = 32 };
@@ -29,6 +30,16 @@ bool solved_input_make(struct solved_input *solved, struct pool *pool, enum area
 bool solved_input_make_changed(struct solved_input *changed, const struct solved_input *original,
                                unsigned number, struct input_change change,
                                struct outcome *outcome);
+
+struct lines solved_input_lines(const struct solved_input *solved);
+
+/* The line in which timed samples change their input, and the index of that line's final output,
+ * which those changes reach. A long line is likelier to be chosen, and an empty one never is. */
+struct watched_line {
+    struct line line;
+    uint64_t output;
+};
+struct watched_line solved_input_watched(const struct solved_input *solved);
 
 /* The verdict on an output with this digest, or NULL if there has been none. */
 const struct verdict *solved_input_recall(const struct solved_input *solved, uint64_t digest);

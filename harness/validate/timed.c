@@ -12,21 +12,24 @@ static const char TIMED[] = " in a timed call";
     "earlier call"
 #define DEVICE_CAUSE HOST_CAUSE "; or " OUTSIDE_STREAM
 
-/* Changed input 1 differs near its end, which even a recurrence that forgets still shows in its
- * last output. Changed input 2 differs anywhere. Of an affine pair, `b` is changed. */
-static uint64_t changed_index(const struct job *job, unsigned number)
+/* Changed input 1 differs near the end of the watched line, which even a recurrence that forgets
+ * still shows in that line's final output. Changed input 2 differs anywhere in it. Of an affine
+ * pair, `b` is changed. */
+static uint64_t changed_index(const struct solved_input *own, unsigned number)
 {
-    const uint64_t element =
-        number == 1 ? job->n - MIN(job->n, 3) : hash_below(hash_at(job->n, number), job->n);
-    return job->op == HARNESS_AFFINE ? 2 * element + 1 : element;
+    const struct job *job = &own->input.job;
+    const struct line line = solved_input_watched(own).line;
+    const uint64_t position = number == 1 ? line.length - MIN(line.length, 3)
+                                          : hash_below(hash_at(job->n, number), line.length);
+    return job_value_index(job, line_index(line, position), job->op == HARNESS_AFFINE);
 }
 
-/* A value in place of `old` that moves the last output well away from `answer`. */
+/* A value in place of `old` that moves the watched output well away from `answer`. */
 static harness_value changed_value(const struct job *job, unsigned number, harness_value old,
                                    harness_value answer)
 {
     const harness_type type = job->type, out_type = job_array(job, ARRAY_OUT).type;
-    const bool compares = job->op == HARNESS_MIN || job->op == HARNESS_MAX;
+    const bool compares = job_is_min_or_max(job);
     if (!element_is_float(type)) {
         const uint64_t from = (uint64_t)element_to_integer(type, compares ? answer : old);
         return element_from_integer(
@@ -42,7 +45,7 @@ static harness_value changed_value(const struct job *job, unsigned number, harne
     return isfinite(value) ? element_from_real(type, fmax(-largest, fmin(largest, value))) : old;
 }
 
-/* `answer` is the last output for the first input. */
+/* `answer` is the watched output for the first input. */
 static bool derive_inputs(struct sample_inputs *inputs, harness_value answer,
                           struct outcome *outcome)
 {
@@ -53,7 +56,7 @@ static bool derive_inputs(struct sample_inputs *inputs, harness_value answer,
             continue;
         struct input_change change = {.bytes = job->n ? element_types[job->type].bytes : 0};
         if (job->n) {
-            const uint64_t index = changed_index(job, number);
+            const uint64_t index = changed_index(own, number);
             const harness_value old =
                 element_load(job->type, pool_area(own->pool, own->input.area), index);
             change.position = index * change.bytes;
@@ -75,8 +78,8 @@ static bool accept_timed(struct client *client, const struct solved_input *solve
     const struct job *job = &solved->input.job;
     struct verdict verdict = *judged;
     if (verdict.status == STATUS_INEXACT && solved->number) {
-        const bool is_kept = verdict.index == job_output_count(job) - 1 &&
-                             verdict.got.u64 == first->result.last.u64 &&
+        const bool is_kept = verdict.index == solved_input_watched(solved).output &&
+                             verdict.got.u64 == first->result.watched.u64 &&
                              verdict.max_error > 16 * first->verdict.max_error;
         verdict.status = is_kept ? STATUS_WRONG : STATUS_OK;
     }
@@ -93,13 +96,13 @@ bool validate_round(struct client *client, struct sample_inputs *inputs,
                     struct round_result *result)
 {
     const struct task_input *own = &inputs->inputs[0].input;
-    if (!derive_inputs(inputs, first->result.last, &client->outcome))
+    if (!derive_inputs(inputs, first->result.watched, &client->outcome))
         return false;
     const uint64_t outputs = job_output_count(&own->job);
     struct request request = {REQUEST_ROUND, .round = *round};
     for (unsigned number = 0; number < SAMPLE_INPUTS; number++)
         request.round.changes[number] = inputs->inputs[number].change;
-    request.round.observed[0] = outputs - 1;
+    request.round.observed[0] = solved_input_watched(inputs->inputs).output;
     request.round.observed[1] = hash_below(hash_at(client->placement, outputs), outputs);
     if (!client_run(client, own, &request, result))
         return false;

@@ -4,8 +4,10 @@
 #include "base/hash.h"
 #include "model/arrays.h"
 #include "validate/probe.h"
+#include "validate/ramp.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     REPEATS = 200, /* a fault in one call of 50 escapes them with a chance of 1.8% */
@@ -40,7 +42,8 @@ bool validate_call(struct client *client, struct solved_input *solved, const cha
                    struct judged_call *call)
 {
     *call = (struct judged_call){0};
-    if (!client_run(client, &solved->input, &(struct request){.kind = REQUEST_CALL}, &call->result))
+    struct request request = {REQUEST_CALL, .watched = solved_input_watched(solved).output};
+    if (!client_run(client, &solved->input, &request, &call->result))
         return false;
     const struct verdict *verdict = validate_output(client, solved, call->result.digest);
     if (!verdict)
@@ -64,17 +67,18 @@ static bool find_planted(struct client *client, const struct solved_input *probe
                          struct judged_call *call)
 {
     const struct job *job = &probe->input.job;
-    const harness_value extreme = probe_extreme(job);
+    const harness_value extreme = ramp_extreme(job);
+    const struct lines lines = solved_input_lines(probe);
     const unsigned bytes = element_types[job->type].bytes;
-    struct request request = {REQUEST_CALL_CHANGED, .change = {index * bytes, bytes}};
+    struct request request = {REQUEST_CALL_CHANGED, .watched = lines_find(&lines, index), .change = {index * bytes, bytes}};
     element_store(job->type, &request.change.element, 0, extreme);
     if (!client_run(client, &probe->input, &request, &call->result))
         return false;
-    if (call->result.last.u64 == extreme.u64)
+    if (call->result.watched.u64 == extreme.u64)
         return true;
     char when[80];
     snprintf(when, sizeof when, " on the probe input with its extreme at %" PRIu64, index);
-    call->verdict = (struct verdict){STATUS_WRONG, 0, extreme, call->result.last, 0};
+    call->verdict = (struct verdict){STATUS_WRONG, request.watched, extreme, call->result.watched, 0};
     return validate_accept(client, job, &call->verdict, when, "");
 }
 
@@ -85,7 +89,7 @@ bool validate_probe(struct client *client, struct solved_input *probe, unsigned 
     if (!validate_call(client, probe, " on the probe input", call))
         return false;
     if (primitives[job->primitive].array_output ||
-        (job->op != HARNESS_MIN && job->op != HARNESS_MAX) || !plants || !job->n)
+        !job_is_min_or_max(job) || !plants || !job->n)
         return true;
     for (unsigned number = 0; number < plants && number < job->n; number++)
         if (!find_planted(client, probe, plant_index(job->n, number), call))
@@ -149,8 +153,9 @@ bool validate_make_probe(struct solved_input *probe, struct pool *pool, const st
                          uint64_t seed, struct outcome *outcome)
 {
     const struct job probed = probe_job(job);
-    if (!pool_fit(pool, job, outcome))
-        return false;
+    if (job_is_ragged(job))
+        memcpy(job_offsets(job, pool_area(pool, AREA_PROBE)), job_offsets(job, pool_area(pool, AREA_INPUT)),
+               job_array(job, ARRAY_OFFSETS).bytes);
     probe_fill(&probed, seed, pool_area(pool, AREA_PROBE));
     return solved_input_make(probe, pool, AREA_PROBE, &probed, probe_tolerance(&probed), outcome);
 }

@@ -21,7 +21,7 @@ bool validate_call(struct client *client, struct solved_input *solved, const cha
 
 enum { VALIDATE_RUN_PLANTS = 8 }; /* what a run asks for */
 
-/* The same on a probe. A min or max with one output is then called `plants` more times, each with
+/* The same on a probe. A reduce or fold with min or max is then called `plants` more times, each with
  * the extreme in another place: first, last, and then at the edges of tiles of many sizes. */
 bool validate_probe(struct client *client, struct solved_input *probe, unsigned plants,
                     struct judged_call *call);
@@ -44,7 +44,7 @@ const struct verdict *validate_output(struct client *client, struct solved_input
 bool validate_accept(struct client *client, const struct job *job, const struct verdict *verdict,
                      const char *when, const char *cause);
 
-/* Calls pool_fit, and puts the job's probe in AREA_PROBE. */
+/* Puts the job's probe in AREA_PROBE. Call pool_fit, and put any offsets in AREA_INPUT, first. */
 bool validate_make_probe(struct solved_input *probe, struct pool *pool, const struct job *job,
                          uint64_t seed, struct outcome *outcome);
 

@@ -35,41 +35,46 @@ static bool digest_output(struct stage *stage, uint64_t *digest)
     return memory_digest(&stage->memory, out->address, out->info.bytes, digest);
 }
 
-static bool read_output(struct stage *stage, struct call_result *result)
+static bool read_element(struct stage *stage, uint64_t index, harness_value *value)
 {
     const struct staged_array *out = &stage->arrays[ARRAY_OUT];
     const unsigned bytes = element_types[out->info.type].bytes;
-    harness_value last = {.u64 = 0};
-    if (out->info.count && !plugin_download(stage->memory.plugin, &last,
-                                            out->address + out->info.bytes - bytes, bytes))
-        return false;
-    result->last = element_load(out->info.type, &last, 0);
-    memcpy(result->params, stage->task.params, sizeof result->params);
-    return digest_output(stage, &result->digest);
+    harness_value stored = {.u64 = 0};
+    const bool read = index >= out->info.count ||
+                      plugin_download(stage->memory.plugin, &stored, out->address + index * bytes, bytes);
+    *value = element_load(out->info.type, &stored, 0);
+    return read;
 }
 
-static bool call_and_read(struct stage *stage, int poison, struct call_result *result)
+static bool read_output(struct stage *stage, uint64_t watched, struct call_result *result)
+{
+    memcpy(result->params, stage->task.params, sizeof result->params);
+    return read_element(stage, stage->arrays[ARRAY_OUT].info.count - 1, &result->last) &&
+           read_element(stage, watched, &result->watched) && digest_output(stage, &result->digest);
+}
+
+static bool call_and_read(struct stage *stage, int poison, uint64_t watched, struct call_result *result)
 {
     const int64_t start_ns = clock_now_ns();
-    const bool done = call_as_timed(stage, poison) && read_output(stage, result);
+    const bool done = call_as_timed(stage, poison) && read_output(stage, watched, result);
     result->seconds = clock_seconds_since(start_ns);
     return done;
 }
 
-bool calls_guarded(struct stage *stage, struct call_result *result)
+bool calls_guarded(struct stage *stage, uint64_t watched, struct call_result *result)
 {
     const int poison = guards_next_poison();
     /* The output is read first, so work that is still going on has the least time to finish. */
     return (!stage->run_by_another || stage_load(stage)) && guards_set(stage, poison) &&
-           call_and_read(stage, poison, result) && guards_check(stage, poison) &&
+           call_and_read(stage, poison, watched, result) && guards_check(stage, poison) &&
            guards_check_input(stage);
 }
 
-bool calls_with_change(struct stage *stage, const struct input_change *change,
+bool calls_with_change(struct stage *stage, const struct input_change *change, uint64_t watched,
                        struct call_result *result)
 {
     stage->loaded = stage_change(stage, change, false) &&
-                    call_and_read(stage, guards_next_poison(), result) &&
+                    call_and_read(stage, guards_next_poison(), watched, result) &&
                     stage_change(stage, change, true);
     return stage->loaded;
 }

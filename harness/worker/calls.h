@@ -6,9 +6,9 @@
 #include "worker/stage.h"
 
 /* One call, with the guards and the input checked afterwards. */
-bool calls_guarded(struct stage *stage, struct call_result *result);
+bool calls_guarded(struct stage *stage, uint64_t watched, struct call_result *result);
 
-bool calls_with_change(struct stage *stage, const struct input_change *change,
+bool calls_with_change(struct stage *stage, const struct input_change *change, uint64_t watched,
                        struct call_result *result);
 
 /* Calls until an output's digest is not the expected one, or a limit is reached. */

@@ -49,10 +49,11 @@ static bool move(struct stage *stage, const struct staged_array *array, enum mov
     return true;
 }
 
+/* Offsets stay as they are: a kernel that ran on a decoy of them would fault. */
 static bool move_inputs(struct stage *stage, enum move how)
 {
     FOR_EACH_ARRAY (array, stage)
-        if (array->info.is_read && !move(stage, array, how))
+        if (array->info.is_read && array != &stage->arrays[ARRAY_OFFSETS] && !move(stage, array, how))
             return false;
     return true;
 }

@@ -17,8 +17,7 @@ int guards_next_poison(void)
 static int guard_byte(const struct stage *stage, int poison)
 {
     const struct job *job = &stage->spec.input.job;
-    const bool compares = job->op == HARNESS_MIN || job->op == HARNESS_MAX;
-    return element_is_float(job->type) && !compares ? 0xff : poison;
+    return element_is_float(job->type) && !job_is_min_or_max(job) ? 0xff : poison;
 }
 
 static char *guard_address(const struct staged_array *array, int after)
@@ -102,6 +101,8 @@ bool guards_call_at_page_ends(struct stage *stage)
     moved.prepared = false;
     char *start = pages;
     FOR_EACH_ARRAY (array, &moved) {
+        if (!array->address)
+            continue;
         mprotect(start, readable, PROT_READ | PROT_WRITE);
         array->address = start + readable - array->info.bytes;
         if (array->source)

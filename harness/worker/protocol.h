@@ -100,6 +100,7 @@ struct request {
     uint64_t area_bytes[AREA_COUNT];
     uint64_t host_budget; /* the most host memory that this worker may hold */
     struct task_spec task;
+    uint64_t watched; /* CALL and CALL_CHANGED: the index of an output to report */
     union {
         int device;                 /* OPEN */
         struct input_change change; /* CALL_CHANGED */
@@ -143,7 +144,7 @@ struct reserved {
 struct call_result {
     uint64_t digest;                    /* of the output's bits */
     double seconds;                     /* that the call and the digest took */
-    harness_value last;                 /* output element, if there is one */
+    harness_value last, watched; /* output elements, if there are any */
     int64_t params[HARNESS_MAX_PARAMS]; /* as `prepare` left them */
 };
 

@@ -93,10 +93,10 @@ static void run_task(struct stage *stage, const struct request *request, union p
         return;
     switch (request->kind) {
     case REQUEST_CALL:
-        calls_guarded(stage, &payload->call);
+        calls_guarded(stage, request->watched, &payload->call);
         break;
     case REQUEST_CALL_CHANGED:
-        calls_with_change(stage, &request->change, &payload->call);
+        calls_with_change(stage, &request->change, request->watched, &payload->call);
         break;
     case REQUEST_ROUND:
         round_measure(stage, &request->round, &payload->round);

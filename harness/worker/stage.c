@@ -111,6 +111,8 @@ bool stage_prepare(struct stage *stage, bool renews)
     stage->task = plugin_task(spec);
     stage->task.in = stage->arrays[spec->input.job.in_place ? ARRAY_OUT : ARRAY_IN].address;
     stage->task.out = stage->arrays[ARRAY_OUT].address;
+    stage->task.in_b = stage->arrays[ARRAY_IN_B].address;
+    stage->task.offsets = (const int64_t *)stage->arrays[ARRAY_OFFSETS].address;
     stage->prepared = !plugin->table.prepare ||
                       plugin_ok(plugin, plugin->table.prepare(&plugin->context, &stage->task));
     return stage->prepared;
@@ -205,7 +207,7 @@ bool stage_uses_device_clock(const struct stage *stage, enum timing timing)
 bool stage_calls_to_host(const struct stage *stage)
 {
     const struct plugin *plugin = stage->memory.plugin;
-    return !primitives[stage->spec.input.job.primitive].array_output &&
+    return job_has_scalar_output(&stage->spec.input.job) &&
            (plugin->table.run_to_host || plugin_has_own_memory(plugin));
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "validate/probe.h"
+#include "validate/ramp.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,7 +40,10 @@ static void check_sum_probe(struct job job)
         const long double x = at(&job, values, i);
         assert_true(x != 0);
         exact += x;
-        assert_true(value_of(job.type, element_from_real(job.type, (double)exact)) == exact);
+        /* Only the prefixes between a narrow type's two spikes need f32. */
+        const bool may_round = job.n >= 4 && i >= (job.n - 4) / 3 && i < (job.n - 4) / 3 * 2 + 2;
+        const harness_type holder = may_round ? element_types[job.type].accumulator : job.type;
+        assert_true(value_of(holder, element_from_real(holder, (double)exact)) == exact);
         const double lane = lanes[i % 32] + (double)x;
         lanes[i % 32] = job.type == HARNESS_F64 ? lane : (float)lane;
     }
@@ -61,7 +65,7 @@ static void check_ramp(struct job job)
 {
     void *values = filled(&job);
     const long double sign = job.op == HARNESS_MAX ? 1 : -1;
-    const long double extreme = sign * value_of(job.type, probe_extreme(&job));
+    const long double extreme = sign * value_of(job.type, ramp_extreme(&job));
     const bool is_signed = element_types[job.type].kind != ELEMENT_UNSIGNED;
     long double best = -INFINITY;
     uint64_t records = 0;

@@ -32,8 +32,8 @@ static void every_key_reaches_the_plan(void **state)
                             "save_format = txt\ntiming = call\ncache = dirty\nprecision = 0.5 %\n"
                             "max_time = 250ms\nsamples = 7\nlaunches = 3\ntimeout = 2 min\n");
     const struct plan_section *section = plan.sections;
-    const struct job job = {HARNESS_SCAN,  HARNESS_MAX, HARNESS_F64, true, true, 9, 3,
-                            {.f64 = -0.5}, {.u64 = 0}};
+    const struct job job = {HARNESS_SCAN, HARNESS_MAX, HARNESS_F64, true,
+                            true,         9,           3,           .init = {.f64 = -0.5}};
     assert_true(plan.case_count == 1 && job_equal(&plan.cases[0].job, &job));
     assert_true(plan.cases[0].timing == TIMING_CALL && plan.cases[0].cache == HARNESS_DIRTY);
     assert_true(section->precision == 0.005 && section->max_time_s == 0.25);

@@ -6,9 +6,19 @@
 
 #include "real_bounds.inc"
 
-static struct state *states_of(const struct solution *solution)
+_Static_assert(sizeof(struct state) <= MOST_STATE_BYTES, "a state must fit");
+_Static_assert(sizeof(struct rules) <= sizeof((struct solution *)0)->constants, "rules must fit");
+
+static const struct rules *rules_of(const struct solution *solution)
 {
-    return (struct state *)solution->states;
+    return (const struct rules *)solution->constants;
+}
+
+static void prepare(struct solution *solution)
+{
+    const struct rules rules = *(struct rules *)solution->constants = rules_for(solution);
+    solution->needs_end_state =
+        rules.epsilon != 0 && !rules.affine && solution->job.primitive == HARNESS_SCAN;
 }
 
 /* One step of sum, min or max. */
@@ -25,7 +35,7 @@ static inline void affine_step(struct state *state, wide a, wide b)
     state->magnitude = fabs(a) * state->magnitude + fabs(b);
     state->squares = a * a * state->squares + state->value * state->value + b * b;
     state->aged = fabs(a) * state->aged + state->magnitude;
-    state->echo = fabs(a) * state->echo + 1;
+    state->amplified = fabs(a) * state->amplified + 1;
     if (state->magnitude > state->high && state->magnitude < (wide)INFINITY)
         state->high = state->magnitude;
 }
@@ -49,14 +59,15 @@ static struct state summarise_sum(const double *x, size_t count)
     return state;
 }
 
-static struct state summarise_affine(const double *pairs, size_t count)
+static struct state summarise_affine(const double *a, const double *b, size_t count)
 {
     struct state state = {.factor = 1};
     for (size_t i = 0; i < count; i++) {
-        affine_step(&state, pairs[2 * i], pairs[2 * i + 1]);
-        state.factor *= pairs[2 * i];
+        state.value = a[i] * state.value + b[i];
+        state.magnitude = fabs(a[i]) * state.magnitude + fabs(b[i]);
+        state.factor *= a[i];
     }
-    return (struct state){state.value, state.magnitude, .factor = state.factor};
+    return state;
 }
 
 static struct state summarise_extreme(const struct job *job, const double *x, size_t count)
@@ -67,36 +78,26 @@ static struct state summarise_extreme(const struct job *job, const double *x, si
     return (struct state){.value = value};
 }
 
-static bool summarise(struct solution *solution, const struct block *block)
+static void summarise(const struct solution *solution, const struct block *block, void *states)
 {
     const struct job *job = &solution->job;
-    const size_t values = block->count * job_values_per_element(job);
-    struct state *state = &states_of(solution)[block->number + 1];
-    double x[2 * BLOCK];
-    element_types[job->type].load(x, block->x, block->y ? block->count : values);
-    if (block->y)
-        element_types[job->type].load(x + block->count, block->y, block->count);
-    else if (job->op == HARNESS_SUM)
-        *state = summarise_sum(x, block->count);
+    struct state *state = (struct state *)states + 1;
+    if (job->op == HARNESS_SUM)
+        *state = summarise_sum(block->x.reals, block->count);
     else if (job->op == HARNESS_AFFINE)
-        *state = summarise_affine(x, block->count);
+        *state = summarise_affine(block->a.reals, block->x.reals, block->count);
     else
-        *state = summarise_extreme(job, x, block->count);
-
-    bool has_nan = false;
-    for (size_t i = 0; i < values; i++)
-        has_nan |= isnan(x[i]) != 0;
-    return has_nan;
+        *state = summarise_extreme(job, block->x.reals, block->count);
 }
 
-static void chain(struct solution *solution)
+static void chain(const struct solution *solution, void *line_states, uint64_t count)
 {
     const struct job *job = &solution->job;
-    const wide init = element_to_real(job->type, job->init);
-    struct state *states = states_of(solution);
+    const wide init = rules_of(solution)->init;
+    struct state *states = line_states;
     states[0] = (struct state){init, fabs(init), init * init, .low = init, .high = init};
     wide lost = 0; /* Kahan's compensation keeps a long chain as good as a short one */
-    for (uint64_t k = 1; k <= solution->block_count; k++) {
+    for (uint64_t k = 1; k <= count; k++) {
         const struct state *before = &states[k - 1];
         struct state *state = &states[k];
         if (job->op == HARNESS_AFFINE) {
@@ -108,106 +109,92 @@ static void chain(struct solution *solution)
             lost = isfinite(state->value) ? term - (state->value - before->value) : 0;
             state->magnitude += before->magnitude;
             state->squares += before->squares;
-            state->low = fmin(before->low, before->value + state->low);
-            state->high = fmax(before->high, before->value + state->high);
+            state->low = MIN(before->value + state->low, before->low);
+            state->high = MAX(before->value + state->high, before->high);
         } else {
             state->value = step(job->op, before->value, state->value);
         }
     }
 }
 
-static void bound(struct solution *solution, const struct block *block)
+static void bound(const struct block *block, void *block_states)
 {
-    struct state *states = &states_of(solution)[block->number];
+    struct state *states = block_states;
     struct state state = {.value = states[0].value, .magnitude = states[0].magnitude};
-    double pairs[2 * BLOCK];
-    element_types[solution->job.type].load(pairs, block->x, 2 * block->count);
     for (size_t i = 0; i < block->count; i++)
-        affine_step(&state, pairs[2 * i], pairs[2 * i + 1]);
+        affine_step(&state, block->a.reals[i], block->x.reals[i]);
     states[1].squares = state.squares;
     states[1].aged = state.aged;
-    states[1].echo = state.echo;
+    states[1].amplified = state.amplified;
     states[1].high = state.high;
 }
 
-static void chain_bounds(struct solution *solution)
+static void chain_bounds(void *line_states, uint64_t count)
 {
-    struct state *states = states_of(solution);
-    for (uint64_t k = 1; k <= solution->block_count; k++) {
+    struct state *states = line_states;
+    for (uint64_t k = 1; k <= count; k++) {
         states[k].squares += states[k].factor * states[k].factor * states[k - 1].squares;
         states[k].aged += fabs(states[k].factor) * states[k - 1].aged;
-        states[k].echo += fabs(states[k].factor) * states[k - 1].echo;
+        states[k].amplified += fabs(states[k].factor) * states[k - 1].amplified;
         states[k].high = MAX(states[k].high, states[k - 1].high);
     }
 }
 
-static void judge_saxpy(const struct job *job, const struct rules *rules, const struct block *block,
-                        const double *x, const double *got, struct verdict *verdict)
-{
-    const wide alpha = element_to_real(job->type, job->alpha);
-    double y[BLOCK];
-    element_types[job->type].load(y, block->y, block->count);
-    for (size_t i = block->judged_from; i < block->count; i++)
-        compare(rules, saxpy_bounds(rules, fabs(alpha * x[i]) + fabs(y[i])), block->first + i,
-                alpha * x[i] + y[i], got[i], verdict);
-}
-
 static void judge_block(const struct solution *solution, const struct block *block,
-                        struct verdict *verdict)
+                        const void *block_states, struct verdict *verdict)
 {
-    const struct job job = solution->job;
-    const struct rules rules = rules_for(solution);
-    const struct state *states = &states_of(solution)[block->number];
-    double x[2 * BLOCK], got[BLOCK];
-    element_types[job.type].load(x, block->x, block->count * (rules.affine ? 2 : 1));
-    element_types[job.type].load(got + block->judged_from, block->output,
-                                 block->count - block->judged_from);
+    const struct job *job = &solution->job;
+    const struct rules rules = *rules_of(solution);
+    const struct state *states = block_states;
+    const double *a = block->a.reals, *x = block->x.reals, *got = block->outputs.reals;
+    const size_t from = block->judged_from, to = block->judged_to;
+    const uint64_t first = block->first, stride = (uint64_t)block->step;
+    const bool inclusive = job->inclusive;
 
-    if (job.primitive == HARNESS_SAXPY) {
-        judge_saxpy(&job, &rules, block, x, got, verdict);
+    if (job->primitive == HARNESS_SAXPY) { /* its x and y are the block's `a` and `x` */
+        const wide alpha = element_to_real(job->type, job->alpha);
+        for (size_t i = from; i < to; i++)
+            compare(&rules, saxpy_bounds(&rules, fabs(alpha * a[i]) + fabs(x[i])), first + i,
+                    alpha * a[i] + x[i], got[i], verdict);
     } else if (rules.affine) {
         struct state state = states[0];
-        for (size_t i = 0; i < block->count; i++) {
-            if (job.inclusive)
-                affine_step(&state, x[2 * i], x[2 * i + 1]);
-            if (i >= block->judged_from)
-                compare(&rules, affine_bounds(&rules, &state), block->first + i, state.value,
+        for (size_t i = 0; i < to; i++) {
+            if (inclusive)
+                affine_step(&state, a[i], x[i]);
+            if (i >= from)
+                compare(&rules, affine_bounds(&rules, &state), first + i * stride, state.value,
                         got[i], verdict);
-            if (!job.inclusive)
-                affine_step(&state, x[2 * i], x[2 * i + 1]);
+            if (!inclusive)
+                affine_step(&state, a[i], x[i]);
         }
     } else {
-        const struct bounds bounds =
-            sum_bounds(&rules, &states[1], MIN(job.n, block->first + BLOCK));
+        const struct bounds bounds = sum_bounds(&rules, &states[1], block->end);
+        const harness_op op = job->op;
         wide before = states[0].value;
-        for (size_t i = 0; i < block->count; i++) {
-            const wide after = step(job.op, before, x[i]);
-            if (i >= block->judged_from)
-                compare(&rules, bounds, block->first + i, job.inclusive ? after : before, got[i],
-                        verdict);
+        for (size_t i = 0; i < to; i++) {
+            const wide after = step(op, before, x[i]);
+            if (i >= from)
+                compare(&rules, bounds, first + i * stride, inclusive ? after : before, got[i], verdict);
             before = after;
         }
     }
 }
 
-static void judge_scalar(const struct solution *solution, const void *output,
-                         struct verdict *verdict)
+static void judge_total(const struct solution *solution, const struct block *block,
+                        const void *state, struct verdict *verdict)
 {
-    const struct rules rules = rules_for(solution);
-    const struct state *last = &states_of(solution)[solution->block_count];
-    double got;
-    element_types[rules.type].load(&got, output, 1);
-    compare(&rules,
-            rules.affine ? affine_bounds(&rules, last) : sum_bounds(&rules, last, solution->job.n),
-            0, last->value, got, verdict);
+    const struct rules *rules = rules_of(solution);
+    compare(rules, rules->affine ? affine_bounds(rules, state) : sum_bounds(rules, state, block->end),
+            block->first, ((const struct state *)state)->value, block->outputs.reals[0], verdict);
 }
 
 const struct arithmetic ARITHMETIC = {
     .state_bytes = sizeof(struct state),
+    .prepare = prepare,
     .summarise = summarise,
     .chain = chain,
     .bound = bound,
     .chain_bounds = chain_bounds,
     .judge_block = judge_block,
-    .judge_scalar = judge_scalar,
+    .judge_total = judge_total,
 };

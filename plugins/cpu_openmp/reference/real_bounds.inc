@@ -8,7 +8,7 @@ struct state {
     wide low, high; /* sum: the extreme prefixes; affine: `high` is the largest finite magnitude */
     wide factor;    /* affine: the product of a block's a */
     wide aged;      /* affine: the magnitude, each term counted once per step that it has lived */
-    wide echo;      /* affine: what an error of 1 at every step would have grown to */
+    wide amplified;      /* affine: what an error of 1 at every step would have grown to */
 };
 
 struct bounds {
@@ -20,9 +20,10 @@ struct bounds {
 
 /* The constants of one job. */
 struct rules {
-    harness_type type;
+    harness_type type; /* of the output */
     enum tolerance tolerance;
     bool affine;
+    wide init;
     wide epsilon;   /* the accumulator's unit roundoff; 0 if no rounding is excused */
     wide overflow;  /* the accumulator's */
     wide underflow; /* an absolute error that products of tiny numbers may have */
@@ -33,16 +34,16 @@ struct rules {
 static struct rules rules_for(const struct solution *solution)
 {
     const struct job *job = &solution->job;
-    const struct element_type *type = &element_types[job->type];
+    const struct element_type *type = &element_types[job_out_type(job)];
     const struct element_type *accumulator = &element_types[type->accumulator];
-    struct rules rules = {job->type, solution->tolerance, job->op == HARNESS_AFFINE,
+    struct rules rules = {job_out_type(job), solution->tolerance, job->op == HARNESS_AFFINE, element_to_real(job->type, job->init),
                           .overflow = INFINITY};
-    if (solution->tolerance == TOLERANCE_EXACT || job->op == HARNESS_MIN || job->op == HARNESS_MAX)
+    if (solution->tolerance == TOLERANCE_EXACT || job_is_min_or_max(job))
         return rules;
     rules.epsilon = ldexp((wide)1, -accumulator->precision_bits);
     rules.overflow = ldexp((wide)1, accumulator->max_exponent) * (1 - rules.epsilon);
     rules.underflow =
-        ldexp(1 + fabs((wide)element_to_real(job->type, job->init)), 2 - accumulator->max_exponent);
+        ldexp(1 + fabs(rules.init), 2 - accumulator->max_exponent);
     if (type != accumulator) {
         rules.last_place = ldexp((wide)1, 1 - type->precision_bits);
         rules.least_place = ldexp(rules.last_place, 2 - type->max_exponent);
@@ -55,7 +56,7 @@ static struct bounds sum_bounds(const struct rules *rules, const struct state *s
 {
     if (rules->epsilon == 0)
         return (struct bounds){.scale = 1};
-    const wide scale = fmax(-state->low, state->high) + sqrt(state->squares);
+    const wide scale = MAX(-state->low, state->high) + sqrt(state->squares);
     wide usual = (32 + 2 * sqrt((wide)MIN(count, 1 << 17))) * scale;
     const wide worst = usual + (wide)count * state->magnitude;
     if (rules->tolerance == TOLERANCE_STRUCTURED)
@@ -71,7 +72,7 @@ static inline struct bounds affine_bounds(const struct rules *rules, const struc
     const wide usual =
         rules->tolerance == TOLERANCE_RANDOM ? MIN(worst, 32 * sqrt(state->squares)) : worst;
     /* A state or a product of factors that underflowed may be made large again by later factors. */
-    const wide lost = rules->underflow * (1 + state->high) * state->echo;
+    const wide lost = rules->underflow * (1 + state->high) * state->amplified;
     return (struct bounds){state->magnitude, rules->epsilon * usual + rules->underflow,
                            rules->epsilon * worst + rules->underflow + lost,
                            MAX(state->high, state->magnitude)};
