@@ -36,7 +36,7 @@ static struct span unquote(struct span text, char quote)
 /* True if it is a number once currency signs, brackets and spaces are taken out. */
 static bool is_formatted_number(struct span text)
 {
-    char bare[64], *end = bare;
+    char bare[64] = "", *end = bare;
     if (span_length(text) > sizeof bare)
         return false;
     for (const char *at = text.begin; at < text.end; at++) {

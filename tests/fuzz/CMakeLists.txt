@@ -1,14 +1,16 @@
-# libFuzzer targets, which only tests/fuzz/run builds: it turns on HARNESS_FUZZ and uses clang.
+# libFuzzer targets, which only tests/fuzz/run links: it turns on HARNESS_FUZZ and uses clang.
+# Other builds compile them, so that they keep up with the code.
 
 # harness_add_fuzzer(NAME LIBRARIES...) builds fuzz_NAME.c. Its seeds are in seeds/NAME.
 function(harness_add_fuzzer name)
-  add_executable(fuzz_${name} fuzz_${name}.c)
+  if(HARNESS_FUZZ)
+    add_executable(fuzz_${name} fuzz_${name}.c)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT fuzz_${name}.c)
+  endif()
   target_include_directories(fuzz_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   target_link_libraries(fuzz_${name} PRIVATE experiment_fixtures ${ARGN})
-  if(HARNESS_FUZZ)
-    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
-  endif()
-  set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
 endfunction()
 
 harness_add_fuzzer(experiment)

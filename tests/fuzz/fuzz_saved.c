@@ -69,10 +69,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct stat status;
     const bool has_new = stat(scratch_path("new/results.csv"), &status) == 0;
     struct error error;
-    struct report data;
-    if (data_load(&data, (const char *[]){old, new}, 1 + has_new, &error))
-        render(&data);
-    data_free(&data);
+    struct report report;
+    if (data_load(&report, (const char *[]){old, new}, 1 + has_new, &error))
+        render(&report);
+    data_free(&report);
     struct comparison comparison;
     if (compare_load(&comparison, old, has_new ? new : old, 0.05, &error)) {
         struct buffer text;
