@@ -11,7 +11,9 @@ if(NOT HARNESS_CCCL_DIR AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13.0)
   return()
 endif()
 
-harness_add_plugin(cuda_vendor scan.cu affine.cu reduce.cu determinism.cu saxpy.cu cublas.cu plugin.cu)
+harness_add_plugin(cuda_vendor
+  scan.cu scan_by_key.cu iterator_scan.cu segmented_scan.cu affine.cu reduce.cu reduce_by_key.cu
+  segmented_reduce.cu determinism.cu saxpy.cu keys.cu cublas.cu plugin.cu)
 target_link_libraries(cuda_vendor PRIVATE harness_cuda ${CMAKE_DL_LIBS})
 # Profiler ranges would add to the time of every call.
 target_compile_definitions(cuda_vendor PRIVATE CCCL_DISABLE_NVTX)

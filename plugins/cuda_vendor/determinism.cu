@@ -8,9 +8,10 @@
 #define HAS_RUN_TO_RUN_SCAN (CUB_VERSION >= 300500)
 
 #if HAS_ATOMIC_SUM
-#include "device_scan.cuh"
+#include "cccl.cuh"
 
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #endif
 
 namespace vendor
@@ -53,10 +54,8 @@ harness_status atomic_supports(harness_context *context, const harness_task *tas
 harness_status atomic_sum(harness_context *context, const harness_task *task)
 {
 #if HAS_ATOMIC_SUM
-    using AtomicTypes =
-        Types<HARNESS_F32, HARNESS_F64, HARNESS_I32, HARNESS_I64, HARNESS_U32, HARNESS_U64>;
     const auto options = environment(context, cuda::execution::determinism::not_guaranteed);
-    return dispatch(context, task, AtomicTypes{}, Ops<HARNESS_SUM>{}, [&](auto type, auto) {
+    return dispatch(context, task, WordTypes{}, Ops<HARNESS_SUM>{}, [&](auto type, auto) {
         using T = typename decltype(type)::type;
         const cudaError_t error = with_count(task, [&](auto n) {
             return cub::DeviceReduce::Reduce(static_cast<const T *>(task->in),

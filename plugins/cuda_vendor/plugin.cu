@@ -1,6 +1,8 @@
-/* NVIDIA's own libraries as a backend: what each one offers, and which call does a task. */
+/* NVIDIA's own libraries as a backend: what each variant offers, and which call does a task. */
 #include "vendor.cuh"
 
+#include <algorithm>
+#include <iterator>
 #include <thrust/version.h>
 
 namespace vendor
@@ -8,81 +10,83 @@ namespace vendor
 namespace
 {
 
-enum Variant { CUB, THRUST, CUBLAS, CUB_ATOMIC, CUB_RUN_TO_RUN };
+Storage storage; /* of the prepared task */
 
-const harness_variant variants[] = {
-    {"cub", "CUB's DeviceReduce, DeviceScan and DeviceTransform"},
-    {"thrust", "Thrust's reduce, scans and transform, with preallocated scratch"},
-    {"cublas", "cuBLAS's axpy"},
-    {"cub_atomic", "CUB's sum by atomic additions, in no fixed order; needs CCCL 3.2"},
-    {"cub_run_to_run", "CUB's floating scan with the same bits on every run; needs CCCL 3.5"},
-    {},
-};
-
-harness_status supports(harness_context *context, const harness_task *task)
+harness_status unsupported(harness_context *context, const char *reason)
 {
-    if (task->variant == CUB_ATOMIC)
-        return atomic_supports(context, task);
-    if (task->variant == CUB_RUN_TO_RUN)
-        return run_to_run_supports(context, task);
-    if (task->variant == CUBLAS && task->primitive != HARNESS_SAXPY)
-        return harness_fail(context, HARNESS_UNSUPPORTED,
-                            "cuBLAS has axpy, but no reduce, scan or fold");
-    if (task->variant == CUBLAS &&
-        (task->type == HARNESS_F64 ? task->alpha.f64 == 0 : task->alpha.f32 == 0))
-        return harness_fail(context, HARNESS_UNSUPPORTED,
-                            "with alpha = 0 cuBLAS reads nothing, and so loses a NaN in x");
-    if (task->has_nan && (task->op == HARNESS_MIN || task->op == HARNESS_MAX))
-        return harness_fail(context, HARNESS_UNSUPPORTED,
-                            "cuda::minimum and cuda::maximum do not promise to keep a NaN");
+    return harness_fail(context, HARNESS_UNSUPPORTED, "%s", reason);
+}
+
+/* The variant `cub`. */
+
+bool needs_iterators(const harness_task *task)
+{
+    return is_reversed(task) || uses(task, HARNESS_FEATURE_SPLIT | HARNESS_FEATURE_HALF_AFFINE);
+}
+
+harness_status cub_supports(harness_context *context, const harness_task *task)
+{
+    return needs_iterators(task) ? iterators_support(context, task) : HARNESS_OK;
+}
+
+harness_status cub_run(harness_context *context, const harness_task *task)
+{
+    CubCall *call = task->primitive == HARNESS_SAXPY  ? cub_saxpy
+                    : needs_iterators(task)           ? cub_iterator_scan
+                    : task->op == HARNESS_AFFINE      ? cub_affine
+                    : task->primitive == HARNESS_SCAN ? cub_scan
+                                                      : cub_reduce;
+    return call(context, task, storage);
+}
+
+/* The variant `thrust`. */
+
+harness_status thrust_supports(harness_context *context, const harness_task *task)
+{
     const auto is_built = [](auto, auto) { return HARNESS_OK; };
-    if (task->variant == THRUST &&
-        dispatch(context, task, ThrustTypes{}, CommutativeOps{}, is_built) != HARNESS_OK)
-        return harness_fail(context, HARNESS_UNSUPPORTED,
-                            "thrust is built for f32, f64, i32 and i64, without affine; it would "
-                            "run the kernels of cuda_vendor:cub");
+    if (dispatch(context, task, ThrustTypes{}, CommutativeOps{}, is_built) != HARNESS_OK)
+        return unsupported(context, "thrust is built for f32, f64, i32 and i64, without affine; it "
+                                    "would run the kernels of cuda_vendor:cub");
     return HARNESS_OK;
 }
 
-harness_status cub_call(harness_context *context, const harness_task *task, Storage &storage)
+harness_status thrust_run(harness_context *context, const harness_task *task)
 {
     if (task->primitive == HARNESS_SAXPY)
-        return cub_saxpy(context, task, storage);
-    if (task->op == HARNESS_AFFINE)
-        return cub_affine(context, task, storage);
-    if (task->primitive == HARNESS_SCAN)
-        return cub_scan(context, task, storage);
-    return cub_reduce(context, task, storage);
+        return thrust_saxpy(context, task);
+    return (task->primitive == HARNESS_SCAN ? thrust_scan : thrust_reduce)(context, task);
 }
 
-harness_primitive_fn *thrust_function(const harness_task *task)
+/* The variants for lines. */
+
+harness_status segmented_supports(harness_context *context, const harness_task *task)
 {
-    if (task->primitive == HARNESS_SAXPY)
-        return thrust_saxpy;
-    return task->primitive == HARNESS_SCAN ? thrust_scan : thrust_reduce;
+    return task->primitive == HARNESS_SCAN ? segmented_scan_supports(context, task)
+                                           : segmented_reduce_supports(context, task);
 }
 
-harness_status run(harness_context *context, const harness_task *task)
+template <CubCall *Reduce, CubCall *Scan = Reduce>
+harness_status run_on_lines(harness_context *context, const harness_task *task)
 {
-    switch (task->variant) {
-    case CUB:
-        return cub_call(context, task, *static_cast<Storage *>(task->plan));
-    case THRUST:
-        return thrust_function(task)(context, task);
-    case CUBLAS:
-        return cublas_saxpy(context, task);
-    case CUB_RUN_TO_RUN:
-        return run_to_run_scan(context, task);
-    default:
-        return atomic_sum(context, task);
-    }
+    return (task->primitive == HARNESS_SCAN ? Scan : Reduce)(context, task, storage);
+}
+
+/* The `prepare` of each. */
+
+harness_status run(harness_context *context, const harness_task *task);
+
+/* For a variant whose calls all take `storage`. */
+harness_status prepare_storage(harness_context *context, harness_task *task)
+{
+    if (harness_status status = run(context, task))
+        return status;
+    return scratch(context, storage.bytes, &storage.address);
 }
 
 /* CUB 3.0 fits a transform's tile to the first input that it sees, and keeps that tile for the rest
  * of the process. After one tiny call, large ones would take half as long again. So the first call
  * is always on scratch memory that is longer than any tile. */
-harness_status prepare_transform(harness_context *context, const harness_task *task,
-                                 Storage &storage)
+harness_status prepare_transform(harness_context *context, const harness_task *task)
 {
     harness_task first = *task;
     first.n = 1 << 16;
@@ -95,23 +99,111 @@ harness_status prepare_transform(harness_context *context, const harness_task *t
     return run(context, &first);
 }
 
+/* Thrust and the calls in determinism.cu ask for scratch memory themselves, about as much as the
+ * plain CUB call needs. */
+harness_status prepare_flat(harness_context *context, harness_task *task)
+{
+    if (task->primitive == HARNESS_SAXPY)
+        return prepare_transform(context, task);
+    if (harness_status status = cub_run(context, task))
+        return status;
+    constexpr size_t thrust_result_bytes = 256;
+    return scratch(context, storage.bytes + thrust_result_bytes, &storage.address);
+}
+
+harness_status prepare_thrust(harness_context *context, harness_task *task)
+{
+    task->synchronises = thrust_reduce_synchronises &&
+                         (task->primitive == HARNESS_REDUCE || task->primitive == HARNESS_FOLD);
+    return prepare_flat(context, task);
+}
+
+constexpr uint32_t element_features = HARNESS_FEATURE_REVERSE | HARNESS_FEATURE_SPLIT |
+                                      HARNESS_FEATURE_WIDEN | HARNESS_FEATURE_U8 |
+                                      HARNESS_FEATURE_HALF_AFFINE;
+constexpr uint32_t segment_features = HARNESS_FEATURE_ROWS | HARNESS_FEATURE_RAGGED;
+
+const struct Variant {
+    harness_variant listing;
+    uint32_t features;
+    bool takes_flat_arrays;
+    harness_primitive_fn *supports;
+    harness_status (*prepare)(harness_context *context, harness_task *task);
+    harness_primitive_fn *run;
+} variants[] = {
+    {{"cub", "CUB's DeviceReduce, DeviceScan and DeviceTransform, on flat arrays"},
+     element_features,
+     true,
+     cub_supports,
+     prepare_flat,
+     cub_run},
+    {{"thrust", "Thrust's reduce, scans and transform, with preallocated scratch"},
+     0,
+     true,
+     thrust_supports,
+     prepare_thrust,
+     thrust_run},
+    {{"cublas", "cuBLAS's axpy, and its gemv for sums of rows and columns"},
+     element_features | HARNESS_FEATURE_ROWS | HARNESS_FEATURE_COLUMNS,
+     true,
+     cublas_supports,
+     cublas_prepare,
+     cublas_run},
+    {{"cub_atomic", "CUB's sum by atomic additions, in no fixed order; needs CCCL 3.2"},
+     0,
+     true,
+     atomic_supports,
+     prepare_flat,
+     atomic_sum},
+    {{"cub_run_to_run", "CUB's floating scan with the same bits on every run; needs CCCL 3.5"},
+     0,
+     true,
+     run_to_run_supports,
+     prepare_flat,
+     run_to_run_scan},
+    {{"cub_segmented",
+      "CUB's reduce and scan of segments between offsets; the scan needs CCCL 3.5"},
+     element_features | segment_features,
+     false,
+     segmented_supports,
+     prepare_storage,
+     run_on_lines<segmented_reduce, segmented_scan>},
+    {{"cub_fixed_size", "CUB's reduce of segments of one size; needs CCCL 3.1"},
+     element_features | HARNESS_FEATURE_ROWS,
+     false,
+     fixed_size_supports,
+     prepare_storage,
+     run_on_lines<fixed_size_reduce>},
+    {{"cub_by_key", "CUB's reduce and scan by key, with the keys made inside the call"},
+     element_features | segment_features,
+     false,
+     iterators_support,
+     prepare_storage,
+     run_on_lines<reduce_by_key, scan_by_key>},
+};
+
+harness_status supports(harness_context *context, const harness_task *task)
+{
+    const Variant &variant = variants[task->variant];
+    if (!uses(task, line_features) && !variant.takes_flat_arrays)
+        return unsupported(context, "this variant is for lines; for a flat array use cub");
+    if (uses(task, ~variant.features))
+        return unsupported(context, "this variant lacks this shape, direction or type; "
+                                    "`cuda_vendor:*` runs every variant that has it");
+    if (task->has_nan && (task->op == HARNESS_MIN || task->op == HARNESS_MAX))
+        return unsupported(context, "cuda::minimum and cuda::maximum do not promise to keep a NaN");
+    return variant.supports(context, task);
+}
+
 harness_status prepare(harness_context *context, harness_task *task)
 {
-    if (task->variant == CUBLAS)
-        return cublas_prepare(context);
-
-    static Storage storage;
     storage = {};
-    task->plan = &storage;
-    if (task->primitive == HARNESS_SAXPY)
-        return prepare_transform(context, task, storage);
-    task->synchronises = task->variant == THRUST && thrust_function(task) == thrust_reduce &&
-                         thrust_reduce_synchronises;
-    if (harness_status status = cub_call(context, task, storage))
-        return status;
-    /* Thrust asks for what CUB needs, and a little more to hold a result. */
-    constexpr size_t thrust_extra_bytes = 256;
-    return scratch(context, storage.bytes + thrust_extra_bytes, &storage.address);
+    return variants[task->variant].prepare(context, task);
+}
+
+harness_status run(harness_context *context, const harness_task *task)
+{
+    return line_count(task) ? variants[task->variant].run(context, task) : HARNESS_OK;
 }
 
 void report_version(harness_fact_fn *emit, void *sink, const char *key, int version)
@@ -126,12 +218,13 @@ const harness_backend device_slots = backend("cuda_vendor", "NVIDIA's CUB, Thrus
 harness_status run_to_host(harness_context *context, const harness_task *task,
                            harness_primitive_fn *primitive, void *result)
 {
-    if (task->variant != CUB_ATOMIC)
+    /* These two may add to their output in several steps, and polling would read it too soon. */
+    harness_primitive_fn *call = variants[task->variant].run;
+    if (call != atomic_sum && call != cublas_run)
         return poll_result(context, task, primitive, result);
-    /* Polling would read a sum that is still being added to. */
     if (harness_status status = primitive(context, task))
         return status;
-    return device_slots.download(context, result, task->out, element_bytes(task->type));
+    return device_slots.download(context, result, task->out, element_bytes(out_type_of(task)));
 }
 
 void facts(harness_context *context, harness_fact_fn *emit, void *sink)
@@ -148,13 +241,16 @@ void facts(harness_context *context, harness_fact_fn *emit, void *sink)
 
 const harness_backend *harness_backend_v1(void)
 {
+    static harness_variant listings[std::size(vendor::variants) + 1];
+    std::transform(std::begin(vendor::variants), std::end(vendor::variants), listings,
+                   [](const vendor::Variant &variant) { return variant.listing; });
     static harness_backend table = vendor::device_slots;
     table.reduce = table.scan = table.fold = table.saxpy = vendor::run;
     table.supports = vendor::supports;
-    table.variants = vendor::variants;
+    table.variants = listings;
     table.facts = vendor::facts;
     table.prepare = vendor::prepare;
     table.run_to_host = vendor::run_to_host;
-    table.features = HARNESS_FEATURE_U8;
+    table.features = vendor::element_features | vendor::line_features;
     return &table;
 }

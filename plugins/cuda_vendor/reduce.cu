@@ -1,5 +1,5 @@
 /* Reduce, and the folds whose operator commutes. */
-#include "cccl.cuh"
+#include "operations.cuh"
 
 #include <cub/device/device_reduce.cuh>
 #include <thrust/reduce.h>
@@ -15,14 +15,14 @@ const bool thrust_reduce_synchronises = !HAS_REDUCE_INTO;
 /* DeviceReduce::Min and Max start from the largest finite value, which is wrong for infinities. */
 harness_status cub_reduce(harness_context *context, const harness_task *task, Storage &storage)
 {
-    return dispatch(context, task, AllTypes{}, CommutativeOps{}, [&](auto type, auto op) {
-        using T = typename decltype(type)::type;
-        constexpr harness_op Op = decltype(op)::value;
+    return dispatch_commutative(context, task, [&](auto operation) {
+        using Operation = decltype(operation);
+        const auto *in = static_cast<const typename Operation::In *>(task->in);
+        auto *out = static_cast<typename Operation::Out *>(task->out);
         const cudaError_t error = with_count(task, [&](auto n) {
-            return cub::DeviceReduce::Reduce(storage.address, storage.bytes,
-                                             static_cast<const T *>(task->in),
-                                             static_cast<T *>(task->out), n, Operator<T, Op>{},
-                                             init_of<T, Op>(task), stream(context));
+            return cub::DeviceReduce::Reduce(storage.address, storage.bytes, in, out, n,
+                                             typename Operation::Combine{}, Operation::start(task),
+                                             stream(context));
         });
         return check(context, error, "cub::DeviceReduce");
     });

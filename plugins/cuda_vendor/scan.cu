@@ -8,13 +8,12 @@ namespace vendor
 
 harness_status cub_scan(harness_context *context, const harness_task *task, Storage &storage)
 {
-    return dispatch(context, task, AllTypes{}, CommutativeOps{}, [&](auto type, auto op) {
-        using T = typename decltype(type)::type;
-        constexpr harness_op Op = decltype(op)::value;
+    return dispatch_commutative(context, task, [&](auto operation) {
+        using Operation = decltype(operation);
+        const auto *in = static_cast<const typename Operation::In *>(task->in);
+        auto *out = static_cast<typename Operation::Out *>(task->out);
         const cudaError_t error = with_count(task, [&](auto n) {
-            return device_scan(context, storage, task->inclusive, static_cast<const T *>(task->in),
-                               static_cast<T *>(task->out), Operator<T, Op>{}, init_of<T, Op>(task),
-                               n);
+            return device_scan<Operation>(context, task, storage, in, out, n);
         });
         return check(context, error, "cub::DeviceScan");
     });
