@@ -160,11 +160,12 @@ static void describe(const struct text_reader *reader, char *text, size_t size)
     const struct text_table *table = &reader->table;
     const size_t named = table->chosen_count ? table->chosen_count
                                              : table->column_count == 1 && table->columns->name;
-    int length = snprintf(text, size, " from %s",
-                          named > 1                 ? "columns "
-                          : named                   ? "column "
-                          : table->column_count > 1 ? "all columns of numbers, "
-                                                    : "");
+    int length =
+        snprintf(text, size, " from %s",
+                 named > 1                                       ? "columns "
+                 : named                                         ? "column "
+                 : table->has_heading && table->column_count > 1 ? "all columns of numbers, "
+                                                                 : "");
     for (size_t i = 0; i < named; i++) {
         const char *name = table->columns[table->chosen[i]].name,
                    *after = i + 1 < named ? " and " : ", ";

@@ -19,7 +19,8 @@ struct row_summary {
     uint64_t first_line;
     struct span first_text;
     size_t first_width, first_cells, second_width;
-    uint64_t first_product;   /* of the first row's cells if they are all counts, or else 0 */
+    uint64_t first_product; /* of the first row's cells if they are all counts, or else 0 */
+    uint64_t first_last_cell;
     bool first_counts_from_0; /* its numbers are 0, 1, 2, ... */
     bool first_has_text;
     bool later_widths_differ, has_long_lines;
@@ -42,6 +43,7 @@ static void summarise_first_row(struct row_summary *summary, const struct cell_r
         const bool is_count = span_is_digits(cells->items[i].text) &&
                               number_parse(HARNESS_U64, cells->items[i].text, &count) == NUMBER_OK;
         summary->first_product *= count;
+        summary->first_last_cell = count;
         summary->first_counts_from_0 &=
             cells->items[i].kind == CELL_TEXT || (is_count && count == numbers++);
     }
@@ -153,7 +155,10 @@ static const char *first_row_may_be(const struct text_table *table,
         return NULL;
     const uint64_t product = summary->first_product,
                    later_values = summary->values - summary->first_width;
-    if (!table->header_width && summary->first_width <= 2 &&
+    /* Above rows of two, only "N 2" can be their shape. */
+    const bool is_first_pair = summary->first_width == 2 && is_rectangular(summary) &&
+                               (summary->rows == 2 || summary->first_last_cell != 2);
+    if (!table->header_width && summary->first_width <= 2 && !is_first_pair &&
         (product == later_values || (summary->first_width == 1 && product == summary->rows - 1)))
         return "a count of what follows";
     /* Two lines, of which the second is shorter, are a list that was wrapped. */

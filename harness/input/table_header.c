@@ -216,6 +216,7 @@ static bool read_headings(struct text_table *table, struct cell_reader *cells, s
     size_t best_rank = 0;
     uint64_t doubtful_line = 0;
     struct span doubtful_text = {0};
+    struct text_position first_doubtful = table->data;
     for (; cells_next(cells); table->data = cells->next) {
         /* An empty row is a missing value, unless a title or the header follows it. */
         while (span_length(cells->text) == 2 && memcmp(cells->text.begin, "\"\"", 2) == 0)
@@ -224,7 +225,10 @@ static bool read_headings(struct text_table *table, struct cell_reader *cells, s
         struct span start = cells->text;
         if (cells->is_comment)
             offer_names(table, cells, &row, &best_rank);
-        if (cells->is_comment || span_take(&start, "% ") || span_take(&start, "//"))
+        /* Other languages' comments too, unless they have a word for each column. */
+        const bool may_name = row.count > 1 && !cells->numbers &&
+                              (fits(cells, &row) || cells->count == row.count + 1);
+        if (cells->is_comment || (!may_name && (span_take(&start, "%") || span_take(&start, "//"))))
             continue;
         const enum line_role role = find_role(table, cells, &row);
         if (role == LINE_DATA || (role == LINE_DOUBTFUL && table->options->has_skip))
@@ -234,9 +238,14 @@ static bool read_headings(struct text_table *table, struct cell_reader *cells, s
             offer_names(table, cells, &row, &best_rank);
             doubtful_line = 0; /* what stands above a header is not data */
         } else if (role == LINE_DOUBTFUL) {
+            first_doubtful = doubtful_line ? first_doubtful : table->data;
             doubtful_line = cells->line;
             doubtful_text = cells->text;
         }
+    }
+    if (doubtful_line && table->header_width > 1 && table->columns[table->header_width - 1].name) {
+        table->data = first_doubtful; /* what stands below a full header is data */
+        return true;
     }
     return !doubtful_line ||
            table_require_skip(table, doubtful_line, doubtful_text, "a title or a header", error);

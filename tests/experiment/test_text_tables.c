@@ -48,6 +48,7 @@ static void one_column_of_data_is_found(void **state)
         {"Station,4711\nWhen,Flow\n1/5/23,0.5\n2/5/23,-7.25\n3/5/23,12\n", NO_KEYS},
         {"Readings of 3 May\n0.5\n-7.25\n12\n", NO_KEYS},
         {"Gauge\n\"\"\nflow\n0.5\n-7.25\n12\n", NO_KEYS},
+        {"id,flow\nA1,0.5\nB2,-7.25\n3C,12\n", NO_KEYS},
         {"Mill 0.5 m\nWeir -7.25 m\nFord 12 m\n", NO_KEYS},
         {"%%MatrixMarket matrix array real general\n% made up\n3 1\n0.5\n-7.25\n12\n", NO_KEYS},
         {"%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 0.5\n2 1 -7.25\n2 2 12\n",
@@ -78,6 +79,8 @@ static void several_columns_are_read_when_asked_for(void **state)
     expect_fault("d.csv", singles_of(HARNESS_I32), "d.csv", "names two columns");
     expect_fault(write_text(named, (struct text_options)COLUMN("a")), pairs_of(HARNESS_I32),
                  "d.csv", "must name two");
+    expect_values(write_text("1 2\n3 4\n", (struct text_options)NO_KEYS), singles_of(HARNESS_I32),
+                  (int32_t[]){1, 2, 3, 4}, 16);
     static const char *const all[] = {named, "1,5\n2,6\n3,7\n", "Some numbers\n1 5 2 6\n3 7\n"};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         expect_values(write_text(all[i], (struct text_options)COLUMN("all")),
@@ -102,7 +105,8 @@ static void ambiguous_tables_name_the_key_that_settles_them(void **state)
         {"0\n0.5\n2.0\n", "d.csv:1:", "pandas", NO_KEYS},
         {"0,1\n0.5,7\n2.0,3\n", "d.csv:1:", "pandas", COLUMN("2")},
         {"key,0\nleft,0.5\nright,2.0\n", "d.csv:1:", "pandas", NO_KEYS},
-        {"flow\nabout 7\n0.5\n2\n", "d.csv:2:", "`skip = 2`", NO_KEYS},
+        {"flow\nabout 7\n0.5\n2\n", "d.csv:2:", "`skip`", NO_KEYS},
+        {"% change,day\n0.5,7\n2.5,3\n", "2 \"day\"", "`column`", NO_KEYS},
         {"When,Flow\n1/5/23,\n2/5/23,\n", "d.csv: ", "none of its columns", NO_KEYS},
         {"When,2023\n1/5/23,0.5\n2/5/23,7\n", "d.csv:1:", "`skip = 1`", NO_KEYS},
         {"Land,2022,2023\nChad,0.5,7\nPeru,2,3\n", "d.csv:1:", "`skip = 1`", COLUMN("2")},
