@@ -11,16 +11,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum run_file { FILE_RESULTS, FILE_SAMPLES, FILE_FACTS, FILE_LOG, FILE_EXPERIMENT, FILE_COUNT };
 static const struct schema *const schemas[] = {&row_schema, &sample_schema, &fact_schema};
-
-/* A folder holds this file until its first writes are done. If the run is killed before then, the
- * next one knows that it may replace the files. */
-#define STARTING_MARKER ".starting"
 
 struct folder {
     char *path;
@@ -53,14 +48,6 @@ static bool open_file(struct folder *folder, enum run_file file, int flags, stru
     const bool fine = folder->fds[file] >= 0 || fail_on(folder, file, error);
     free(path);
     return fine;
-}
-
-/* The kernel releases the lock when the process ends, even by a kill. Some cluster file systems
- * have no locks, and a run must still work there. */
-static bool lock(const struct folder *folder, int fd, struct error *error)
-{
-    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
-           error_set(error, "another harness is writing to %s", folder->path);
 }
 
 static bool truncate_to(const struct folder *folder, enum run_file file, off_t bytes,
@@ -120,7 +107,7 @@ static bool create_files(struct folder *folder, const struct folder_request *req
 {
     for (enum run_file file = 0; file < FILE_COUNT; file++)
         if (!open_file(folder, file, O_CREAT | O_EXCL, error) ||
-            !lock(folder, folder->fds[FILE_RESULTS], error))
+            !output_folder_lock(folder->path, folder->fds[FILE_RESULTS], error))
             return false;
     environment_gather(&folder->saved, request);
     return append(folder, FILE_EXPERIMENT, request->experiment_text, error) &&
@@ -130,51 +117,22 @@ static bool create_files(struct folder *folder, const struct folder_request *req
                           error);
 }
 
-static void remove_file(const struct folder *folder, const char *name)
-{
-    char *path = alloc_format("%s/%s", folder->path, name);
-    unlink(path);
-    free(path);
-}
-
-static bool has_marker(const char *folder)
-{
-    char *path = alloc_format("%s/" STARTING_MARKER, folder);
-    const bool found = access(path, F_OK) == 0;
-    free(path);
-    return found;
-}
-
-/* Of two runs that were given one folder, only one gets the marker's lock. */
-static bool take_marker(struct folder *folder, bool is_there, struct error *error)
-{
-    char *path = alloc_format("%s/" STARTING_MARKER, folder->path);
-    folder->marker_fd = open(path, O_WRONLY | O_CLOEXEC | (is_there ? 0 : O_CREAT | O_EXCL), 0666);
-    const int cause = errno;
-    free(path);
-    if (folder->marker_fd < 0)
-        return error_set(error, "cannot write in %s: %s", folder->path,
-                         cause == EEXIST ? "another harness is writing there" : strerror(cause));
-    return lock(folder, folder->marker_fd, error) &&
-           (has_marker(folder->path) ||
-            error_set(error, "another harness has written to %s", folder->path));
-}
-
 static bool start(struct folder *folder, const struct folder_request *request, const char *out,
                   struct error *error)
 {
     const char *advice = "choose another folder, or continue its run with --resume";
-    const bool was_killed = out && has_marker(out);
+    const bool was_killed = out && output_folder_is_starting(out);
     folder->path = was_killed ? alloc_format("%s", out)
                               : output_folder_make(out, request->experiment_path, advice, error);
-    if (!folder->path || !take_marker(folder, was_killed, error))
+    if (!folder->path ||
+        !output_folder_begin_start(folder->path, was_killed, &folder->marker_fd, error))
         return false;
     for (enum run_file file = 0; was_killed && file < FILE_COUNT; file++)
-        remove_file(folder, file_name(file));
+        output_folder_remove(folder->path, file_name(file));
     const bool created = create_files(folder, request, error);
     for (enum run_file file = 0; !created && file < FILE_COUNT && folder->fds[file] >= 0; file++)
-        remove_file(folder, file_name(file));
-    remove_file(folder, STARTING_MARKER);
+        output_folder_remove(folder->path, file_name(file));
+    output_folder_end_start(folder->path);
     return created;
 }
 
@@ -193,7 +151,8 @@ static bool reopen(struct folder *folder, const struct saved_run *now, struct er
 {
     struct saved_run *saved = &folder->saved;
     if (!open_file(folder, FILE_RESULTS, 0, error) ||
-        !lock(folder, folder->fds[FILE_RESULTS], error) || !saved_load(saved, folder->path, error))
+        !output_folder_lock(folder->path, folder->fds[FILE_RESULTS], error) ||
+        !saved_load(saved, folder->path, error))
         return false;
     if (!*saved_fact(saved, "fingerprint"))
         return error_set(error, "no environment.csv says which experiment it holds");
@@ -238,7 +197,7 @@ struct folder *folder_open(const struct folder_request *request, struct error *e
     const char *out = latest ? latest : request->out;
     /* --resume starts a run that has not begun, so a requeued job can keep its command line. */
     const bool opened = request->resume && !out ? false
-                        : request->resume && files_exist_in(out) && !has_marker(out)
+                        : request->resume && files_exist_in(out) && !output_folder_is_starting(out)
                             ? resume(folder, request, out, error)
                             : start(folder, request, out, error);
     free(latest);

@@ -4,13 +4,17 @@
 #include "base/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#define STARTING_MARKER ".starting"
 
 static char *parent_for(const char *named)
 {
@@ -79,4 +83,48 @@ char *output_folder_latest(const char *named, struct error *error)
     free(link);
     free(parent);
     return path;
+}
+
+/* The kernel releases the lock when the process ends, even by a kill. Some cluster file systems
+ * have no locks, and a run must still work there. */
+bool output_folder_lock(const char *folder, int fd, struct error *error)
+{
+    return flock(fd, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           error_set(error, "another harness is writing to %s", folder);
+}
+
+void output_folder_remove(const char *folder, const char *name)
+{
+    char *path = alloc_format("%s/%s", folder, name);
+    unlink(path);
+    free(path);
+}
+
+bool output_folder_is_starting(const char *folder)
+{
+    char *path = alloc_format("%s/" STARTING_MARKER, folder);
+    const bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
+bool output_folder_begin_start(const char *folder, bool is_marked, int *marker_fd,
+                               struct error *error)
+{
+    char *path = alloc_format("%s/" STARTING_MARKER, folder);
+    *marker_fd = open(path, O_WRONLY | O_CLOEXEC | (is_marked ? 0 : O_CREAT | O_EXCL), 0666);
+    const int cause = errno;
+    free(path);
+    if (*marker_fd < 0)
+        return error_set(error, "cannot write in %s: %s", folder,
+                         cause == EEXIST ? "another harness is writing there" : strerror(cause));
+    /* The run that made the marker may have finished since it was seen. */
+    return output_folder_lock(folder, *marker_fd, error) &&
+           (output_folder_is_starting(folder) ||
+            error_set(error, "another harness has written to %s", folder));
+}
+
+void output_folder_end_start(const char *folder)
+{
+    output_folder_remove(folder, STARTING_MARKER);
 }
