@@ -3,16 +3,8 @@
 # shellcheck source=tests/e2e.sh
 source "$SOURCE_DIR/tests/e2e.sh"
 
-cat >one.ini <<INI
-[one]
-backends = $1
-primitive = reduce
-type = i32
-size = 10
-samples = 2
-cache = warm
-warm_up = 1ms
-INI
+cp "$1" libunruly.so
+cp "$SOURCE_DIR/tests/core/unruly.ini" one.ini
 
 (ulimit -n 16 && expect_exit 2 one.ini)
 expect_text stderr.txt "limit on open files is 16"

@@ -4,16 +4,8 @@
 source "$SOURCE_DIR/tests/e2e.sh"
 
 ulimit -c 0
-cat >one.ini <<INI
-[one]
-backends = $1
-primitive = reduce
-type = i32
-size = 10
-samples = 2
-cache = warm
-warm_up = 1ms
-INI
+cp "$1" libunruly.so
+cp "$SOURCE_DIR/tests/core/unruly.ini" one.ini
 
 UNRULY=print expect_exit 0 one.ini --set samples=2000 --out flood
 (($(wc -c <flood/backends.log) <= 1 << 20)) || fail "the log is not capped"
@@ -25,7 +17,7 @@ expect_equal "$(cells forked/results.csv status)" crashed
 [[ $(cells forked/results.csv detail) == *Aborted* ]] || fail "the cause of death is missing"
 
 UNRULY=close expect_exit 1 one.ini --out closed
-expect_text stderr.txt "while closing $1: the worker died of signal 6"
+expect_text stderr.txt "libunruly.so: the worker died of signal 6"
 expect_equal "$(cells closed/results.csv status)" ok
 [[ -f closed/report.html ]] || fail "the report was lost"
 UNRULY=close expect_exit 1 check --quick --only i32,sum "$1"

@@ -105,7 +105,7 @@ static void ambiguous_tables_name_the_key_that_settles_them(void **state)
         {"0\n0.5\n2.0\n", "d.csv:1:", "pandas", NO_KEYS},
         {"0,1\n0.5,7\n2.0,3\n", "d.csv:1:", "pandas", COLUMN("2")},
         {"key,0\nleft,0.5\nright,2.0\n", "d.csv:1:", "pandas", NO_KEYS},
-        {"flow\nabout 7\n0.5\n2\n", "d.csv:2:", "`skip`", NO_KEYS},
+        {"flow\nabout 7\n0.5\n2\n", "d.csv:2:", "`skip = 2`", NO_KEYS},
         {"% change,day\n0.5,7\n2.5,3\n", "2 \"day\"", "`column`", NO_KEYS},
         {"When,Flow\n1/5/23,\n2/5/23,\n", "d.csv: ", "none of its columns", NO_KEYS},
         {"When,2023\n1/5/23,0.5\n2/5/23,7\n", "d.csv:1:", "`skip = 1`", NO_KEYS},
