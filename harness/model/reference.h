@@ -28,6 +28,9 @@ struct reference {
     /* `input` is laid out as job.h says. The caller frees the solution with free(). */
     struct solution *(*solve)(const struct job *job, enum tolerance tolerance, const void *input,
                               bool *has_nan);
+    /* The same for an input that differs from a solved one in element `index` alone. Far faster. */
+    struct solution *(*solve_changed)(const struct solution *original, const void *input,
+                                      uint64_t index);
     struct verdict (*judge)(const struct solution *solution, const void *input, const void *output);
     /* Judges the output with this index alone, in microseconds. `element` points to it. */
     struct verdict (*judge_one)(const struct solution *solution, const void *input, uint64_t index,

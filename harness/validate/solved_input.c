@@ -39,12 +39,13 @@ bool solved_input_make(struct solved_input *solved, struct pool *pool, enum area
 }
 
 bool solved_input_make_changed(struct solved_input *changed, const struct solved_input *original,
-                               unsigned number, struct input_change change, struct outcome *outcome)
+                               unsigned number, uint64_t index, struct input_change change,
+                               struct outcome *outcome)
 {
     *changed = (struct solved_input){original->pool, original->input, original->tolerance, number,
                                      .change = change};
-    return ask_reference(changed, &(struct request){.kind = REQUEST_SOLVE}, &(bool){false},
-                         outcome);
+    return ask_reference(changed, &(struct request){REQUEST_SOLVE, .reference.index = index},
+                         &(bool){false}, outcome);
 }
 
 struct lines solved_input_lines(const struct solved_input *solved)

@@ -26,9 +26,9 @@ struct solved_input {
 bool solved_input_make(struct solved_input *solved, struct pool *pool, enum area_name area,
                        const struct job *job, enum tolerance tolerance, struct outcome *outcome);
 
-/* The same input with one element changed. The area keeps the original. `number` is from 1. */
+/* The same input with element `index` changed. The area keeps the original. `number` is from 1. */
 bool solved_input_make_changed(struct solved_input *changed, const struct solved_input *original,
-                               unsigned number, struct input_change change,
+                               unsigned number, uint64_t index, struct input_change change,
                                struct outcome *outcome);
 
 struct lines solved_input_lines(const struct solved_input *solved);

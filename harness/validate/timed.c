@@ -21,7 +21,7 @@ static uint64_t changed_index(const struct solved_input *own, unsigned number)
     const struct line line = solved_input_watched(own).line;
     const uint64_t position = number == 1 ? line.length - MIN(line.length, 3)
                                           : hash_below(hash_at(job->n, number), line.length);
-    return job_value_index(job, line_index(line, position), job->op == HARNESS_AFFINE);
+    return line_index(line, position);
 }
 
 /* A value in place of `old` that moves the watched output well away from `answer`. */
@@ -55,14 +55,16 @@ static bool derive_inputs(struct sample_inputs *inputs, harness_value answer,
         if (inputs->inputs[number].input.version == own->input.version)
             continue;
         struct input_change change = {.bytes = job->n ? element_types[job->type].bytes : 0};
+        const uint64_t element = job->n ? changed_index(own, number) : 0;
         if (job->n) {
-            const uint64_t index = changed_index(own, number);
+            const uint64_t index = job_value_index(job, element, job->op == HARNESS_AFFINE);
             const harness_value old =
                 element_load(job->type, pool_area(own->pool, own->input.area), index);
             change.position = index * change.bytes;
             element_store(job->type, &change.element, 0, changed_value(job, number, old, answer));
         }
-        if (!solved_input_make_changed(&inputs->inputs[number], own, number, change, outcome))
+        if (!solved_input_make_changed(&inputs->inputs[number], own, number, element, change,
+                                       outcome))
             return false;
     }
     return true;

@@ -70,7 +70,8 @@ static bool find_planted(struct client *client, const struct solved_input *probe
     const harness_value extreme = ramp_extreme(job);
     const struct lines lines = solved_input_lines(probe);
     const unsigned bytes = element_types[job->type].bytes;
-    struct request request = {REQUEST_CALL_CHANGED, .watched = lines_find(&lines, index), .change = {index * bytes, bytes}};
+    struct request request = {REQUEST_CALL_CHANGED, .watched = lines_find(&lines, index),
+                              .change = {index * bytes, bytes}};
     element_store(job->type, &request.change.element, 0, extreme);
     if (!client_run(client, &probe->input, &request, &call->result))
         return false;
@@ -78,7 +79,8 @@ static bool find_planted(struct client *client, const struct solved_input *probe
         return true;
     char when[80];
     snprintf(when, sizeof when, " on the probe input with its extreme at %" PRIu64, index);
-    call->verdict = (struct verdict){STATUS_WRONG, request.watched, extreme, call->result.watched, 0};
+    call->verdict =
+        (struct verdict){STATUS_WRONG, request.watched, extreme, call->result.watched, 0};
     return validate_accept(client, job, &call->verdict, when, "");
 }
 
@@ -88,8 +90,7 @@ bool validate_probe(struct client *client, struct solved_input *probe, unsigned 
     const struct job *job = &probe->input.job;
     if (!validate_call(client, probe, " on the probe input", call))
         return false;
-    if (primitives[job->primitive].array_output ||
-        !job_is_min_or_max(job) || !plants || !job->n)
+    if (primitives[job->primitive].array_output || !job_is_min_or_max(job) || !plants || !job->n)
         return true;
     for (unsigned number = 0; number < plants && number < job->n; number++)
         if (!find_planted(client, probe, plant_index(job->n, number), call))
@@ -128,6 +129,8 @@ bool validate_repeats_and_clock(struct client *client, struct solved_input *prob
                              "earlier calls were right, so this is probably a race"))
             return false;
     }
+    if (pool_is_wrapped(client->pool)) /* under a debugger or a sanitizer, times mean nothing */
+        return true;
     return client_run(client, &probe->input, &(struct request){.kind = REQUEST_FENCE}, &repeated) &&
            accept_repeated(client, probe, &repeated, " when the timer stopped", OUTSIDE_STREAM) &&
            client_run(client, &probe->input, &(struct request){.kind = REQUEST_CHECK_CLOCK}, NULL);
@@ -154,8 +157,8 @@ bool validate_make_probe(struct solved_input *probe, struct pool *pool, const st
 {
     const struct job probed = probe_job(job);
     if (job_is_ragged(job))
-        memcpy(job_offsets(job, pool_area(pool, AREA_PROBE)), job_offsets(job, pool_area(pool, AREA_INPUT)),
-               job_array(job, ARRAY_OFFSETS).bytes);
+        memcpy(job_offsets(job, pool_area(pool, AREA_PROBE)),
+               job_offsets(job, pool_area(pool, AREA_INPUT)), job_array(job, ARRAY_OFFSETS).bytes);
     probe_fill(&probed, seed, pool_area(pool, AREA_PROBE));
     return solved_input_make(probe, pool, AREA_PROBE, &probed, probe_tolerance(&probed), outcome);
 }

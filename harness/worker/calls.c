@@ -1,6 +1,7 @@
 #include "worker/calls.h"
 
 #include "base/clock.h"
+#include "base/digest.h"
 #include "worker/guards.h"
 
 #include <string.h>
@@ -40,8 +41,9 @@ static bool read_element(struct stage *stage, uint64_t index, harness_value *val
     const struct staged_array *out = &stage->arrays[ARRAY_OUT];
     const unsigned bytes = element_types[out->info.type].bytes;
     harness_value stored = {.u64 = 0};
-    const bool read = index >= out->info.count ||
-                      plugin_download(stage->memory.plugin, &stored, out->address + index * bytes, bytes);
+    const bool read =
+        index >= out->info.count ||
+        plugin_download(stage->memory.plugin, &stored, out->address + index * bytes, bytes);
     *value = element_load(out->info.type, &stored, 0);
     return read;
 }
@@ -53,7 +55,8 @@ static bool read_output(struct stage *stage, uint64_t watched, struct call_resul
            read_element(stage, watched, &result->watched) && digest_output(stage, &result->digest);
 }
 
-static bool call_and_read(struct stage *stage, int poison, uint64_t watched, struct call_result *result)
+static bool call_and_read(struct stage *stage, int poison, uint64_t watched,
+                          struct call_result *result)
 {
     const int64_t start_ns = clock_now_ns();
     const bool done = call_as_timed(stage, poison) && read_output(stage, watched, result);
@@ -79,6 +82,21 @@ bool calls_with_change(struct stage *stage, const struct input_change *change, u
     return stage->loaded;
 }
 
+/* A scalar comes straight to the host, and goes to the output array only if it has to be judged. */
+static bool repeat_once(struct stage *stage, uint64_t expected, uint64_t *digest)
+{
+    const struct staged_array *out = &stage->arrays[ARRAY_OUT];
+    if (!stage_calls_to_host(stage) || stage_timing(stage) == TIMING_BATCH)
+        return call_as_timed(stage, guards_next_poison()) && digest_output(stage, digest);
+    memset(&stage->result, guards_next_poison(), sizeof stage->result);
+    if (!stage_call(stage))
+        return false;
+    *digest = digest_add(0, &stage->result, out->info.bytes);
+    return *digest == expected ||
+           (plugin_sync_device(stage->memory.plugin) &&
+            plugin_upload(stage->memory.plugin, out->address, &stage->result, out->info.bytes));
+}
+
 bool calls_repeat(struct stage *stage, uint64_t expected, unsigned most_calls, double seconds,
                   struct repeated *repeated)
 {
@@ -86,7 +104,7 @@ bool calls_repeat(struct stage *stage, uint64_t expected, unsigned most_calls, d
     uint64_t digest;
     while (!repeated->differs && repeated->calls < most_calls &&
            clock_seconds_since(start_ns) < seconds) {
-        if (!call_as_timed(stage, guards_next_poison()) || !digest_output(stage, &digest))
+        if (!repeat_once(stage, expected, &digest))
             return false;
         *repeated = (struct repeated){repeated->calls + 1, digest != expected, digest};
     }

@@ -2,16 +2,18 @@
  * test is tried many times, and fails only if every try does. */
 #include "worker/clock_check.h"
 
+#include "stats/stats.h"
 #include "worker/stopwatch.h"
 
+#include <sys/param.h>
 #include <unistd.h>
 
-enum { LEAST_TRIES = 5, MOST_TRIES = 50, PASSES_IN_A_ROW = 3 };
+enum { LEAST_TRIES = 8, MOST_TRIES = 50, PASSES_IN_A_ROW = 3, LEAST_BATCH_CALLS = 4 };
 static const double LONGEST_TEST_S = 2, LONGEST_PASSES_S = 0.02;
 static const double BATCH_US = 2000;
 static const double TOLERANCE = 0.15;
 /* What starting and stopping a timer and waiting for a device may cost the host. */
-static const double USUAL_LATENCY_US = 40, MOST_LATENCY_US = 500;
+static const double USUAL_LATENCY_US = 40;
 static const double MOST_LAUNCH_US = 200; /* of one call that has not waited for the device */
 
 static double now_us(void)
@@ -114,26 +116,33 @@ static double worked_us(const struct batch *batch)
     return batch->waiting_us + fmax(0, batch->queueing_us - batch->calls * MOST_LAUNCH_US);
 }
 
+static bool agrees(const struct batch *batch, double latency_us, double step_us)
+{
+    return batch->reported_us >= (1 - TOLERANCE) * worked_us(batch) - latency_us - step_us &&
+           batch->reported_us <= (1 + TOLERANCE) * total_us(batch) + step_us;
+}
+
 static bool check_batch(struct stage *stage, double call_us)
 {
     struct plugin *plugin = stage->memory.plugin;
     const unsigned calls = (unsigned)fmin(MOST_TIMED_CALLS, ceil(BATCH_US / call_us));
     const double step_us = plugin->context.device.timer_resolution_us;
-    const int64_t start_ns = clock_now_ns();
-    double latency_us = 0;
     struct batch batch, one;
+    if (!time_batch(stage, calls, 0, &batch))
+        return false;
+    if (agrees(&batch, USUAL_LATENCY_US, step_us))
+        return true;
+    /* A driver that sleeps, or a device that other programs share, is slow to answer. That delays a
+     * single call as much as a batch, whereas time that the timer misses grows with the calls. */
+    double latencies_us[MOST_TRIES];
+    const int64_t start_ns = clock_now_ns();
     for (unsigned tries = 0; may_try_again(tries, start_ns); tries++) {
-        if (tries) { /* a driver that sleeps while it waits is slow to return from one call too */
-            if (!time_batch(stage, 1, 0, &one))
-                return false;
-            latency_us = fmin(tries == 1 ? MOST_LATENCY_US : latency_us,
-                              fmax(0, worked_us(&one) - one.reported_us));
-        }
-        if (!time_batch(stage, calls, 0, &batch))
+        if (!time_batch(stage, 1, 0, &one) ||
+            !time_batch(stage, MAX(calls, LEAST_BATCH_CALLS), 0, &batch))
             return false;
-        const double slack_us = USUAL_LATENCY_US + latency_us + step_us;
-        if (batch.reported_us >= (1 - TOLERANCE) * worked_us(&batch) - slack_us &&
-            batch.reported_us <= (1 + TOLERANCE) * total_us(&batch) + step_us)
+        latencies_us[tries] = fmax(0, worked_us(&one) - one.reported_us);
+        const double latency_us = tries < 2 ? 0 : stats_median(latencies_us, tries + 1);
+        if (agrees(&batch, USUAL_LATENCY_US + latency_us, step_us))
             return true;
     }
     return outcome_set(plugin->outcome, STATUS_ERROR,

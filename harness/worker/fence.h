@@ -9,8 +9,8 @@
 
 #include "worker/stage.h"
 
-/* Compares fenced calls with the output that the last call left. Makes none unless the task is
- * timed on its device, and the backend has `copy`. */
+/* Compares fenced calls with the output that the last call left. Makes none unless the backend
+ * has a timer and `copy`, and the task does not synchronise. */
 bool fence_calls(struct stage *stage, struct repeated *repeated);
 
 #endif

@@ -30,6 +30,7 @@ bool memory_fill(struct memory *memory, char *address, int byte, uint64_t bytes)
 /* Gives the place of the first byte that differs, or `bytes`. */
 bool memory_compare(struct memory *memory, const char *address, const void *host, uint64_t bytes,
                     uint64_t *first_difference);
+/* For a few bytes, this equals digest_add(0, ...). */
 bool memory_digest(struct memory *memory, const char *address, uint64_t bytes, uint64_t *digest);
 
 #endif

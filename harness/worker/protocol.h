@@ -113,7 +113,7 @@ struct request {
         struct {
             unsigned input;           /* below SAMPLE_INPUTS; each has a solution of its own */
             enum tolerance tolerance; /* SOLVE */
-            uint64_t index;           /* JUDGE_ONE */
+            uint64_t index; /* of the changed element for SOLVE, or the output for JUDGE_ONE */
             harness_value element;
         } reference;
     };
@@ -144,7 +144,7 @@ struct reserved {
 struct call_result {
     uint64_t digest;                    /* of the output's bits */
     double seconds;                     /* that the call and the digest took */
-    harness_value last, watched; /* output elements, if there are any */
+    harness_value last, watched;        /* output elements, if there are any */
     int64_t params[HARNESS_MAX_PARAMS]; /* as `prepare` left them */
 };
 

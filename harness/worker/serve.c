@@ -68,14 +68,17 @@ static void consult_reference(struct server *server, const struct request *reque
     const struct reference *(*entry)(void) = dlsym(server->plugin.library, "harness_reference");
     const struct area *areas = server->stage.areas;
     const char *input = areas[request->task.input.area].base;
-    struct solution **solution =
-        &server->solutions[request->task.input.area][request->reference.input];
+    struct solution **original = server->solutions[request->task.input.area];
+    struct solution **solution = original + request->reference.input;
     if (!entry) {
         outcome_set(server->plugin.outcome, STATUS_ERROR, "this plugin holds no reference");
-    } else if (request->kind == REQUEST_SOLVE) {
+    } else if (request->kind == REQUEST_SOLVE && solution == original) {
         free(*solution);
         *solution = entry()->solve(&request->task.input.job, request->reference.tolerance, input,
                                    &payload->has_nan);
+    } else if (request->kind == REQUEST_SOLVE && *original) {
+        free(*solution);
+        *solution = entry()->solve_changed(*original, input, request->reference.index);
     } else if (!*solution) {
         outcome_set(server->plugin.outcome, STATUS_ERROR, "the reference lost its solution");
     } else if (request->kind == REQUEST_JUDGE) {

@@ -13,7 +13,7 @@ fails_check keeps_answer "kept from an earlier call" reduce
 fails_check skips_if_right "kept from an earlier call" scan
 fails_check skips_repeat "kept from an earlier call" saxpy
 fails_check overreads "reads past the end" reduce
-fails_check rare_race "wrong" reduce
+expect_exit 1 check $backend:rare_race --only reduce
 expect_exit 0 check $backend:honest --quick
 
 loses_most_rows "primitive = reduce, scan, saxpy" "size = 100..2000 step 20" "cache = warm"

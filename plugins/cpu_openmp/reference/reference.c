@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool stores_states(const struct job *job, uint64_t length)
 {
@@ -55,7 +56,8 @@ static bool holds_nan(const double *values, size_t count)
     return found;
 }
 
-static void summarise_block(struct pass *pass, uint64_t line_number, struct line line, uint64_t number)
+static void summarise_block(struct pass *pass, uint64_t line_number, struct line line,
+                            uint64_t number)
 {
     const struct solution *solution = pass->solution;
     const struct job *job = &solution->job;
@@ -63,9 +65,10 @@ static void summarise_block(struct pass *pass, uint64_t line_number, struct line
     if (!element_is_float(job->type) && !stores_states(job, line.length))
         return;
     pass_load_block(pass, line, number);
-    pass->has_nan |= element_is_float(job->type) &&
-                     (holds_nan(block->x.reals, block->count) ||
-                      (job_values_per_element(job) == 2 && holds_nan(block->a.reals, block->count)));
+    pass->has_nan |=
+        element_is_float(job->type) &&
+        (holds_nan(block->x.reals, block->count) ||
+         (job_values_per_element(job) == 2 && holds_nan(block->a.reals, block->count)));
     if (stores_states(job, line.length))
         solution->arithmetic->summarise(solution, block, stored_state(pass, line_number, number));
 }
@@ -74,7 +77,8 @@ static void chain_line(struct pass *pass, uint64_t line_number, struct line line
 {
     const struct solution *solution = pass->solution;
     if (stores_states(&solution->job, line.length))
-        solution->arithmetic->chain(solution, stored_state(pass, line_number, number), block_count(line));
+        solution->arithmetic->chain(solution, stored_state(pass, line_number, number),
+                                    block_count(line));
 }
 
 static void bound_block(struct pass *pass, uint64_t line_number, struct line line, uint64_t number)
@@ -85,10 +89,25 @@ static void bound_block(struct pass *pass, uint64_t line_number, struct line lin
     pass->solution->arithmetic->bound(&pass->block, stored_state(pass, line_number, number));
 }
 
-static void chain_line_bounds(struct pass *pass, uint64_t line_number, struct line line, uint64_t number)
+static void chain_line_bounds(struct pass *pass, uint64_t line_number, struct line line,
+                              uint64_t number)
 {
     if (stores_states(&pass->solution->job, line.length))
-        pass->solution->arithmetic->chain_bounds(stored_state(pass, line_number, number), block_count(line));
+        pass->solution->arithmetic->chain_bounds(stored_state(pass, line_number, number),
+                                                 block_count(line));
+}
+
+/* Turns the summaries of blocks into states. The summaries are kept, after the states. */
+static void chain_summaries(struct solution *solution, const void *input)
+{
+    if (!solution->states_bytes)
+        return;
+    memcpy(solution->states + solution->states_bytes, solution->states, solution->states_bytes);
+    pass_run(solution, input, NULL, EACH_LINE, chain_line);
+    if (needs_bounds(solution)) {
+        pass_run(solution, input, NULL, EACH_BLOCK, bound_block);
+        pass_run(solution, input, NULL, EACH_LINE, chain_line_bounds);
+    }
 }
 
 static struct solution *solve(const struct job *job, enum tolerance tolerance, const void *input,
@@ -98,19 +117,32 @@ static struct solution *solve(const struct job *job, enum tolerance tolerance, c
                                           : job->type == HARNESS_F64   ? &extended_arithmetic
                                                                        : &double_arithmetic;
     const struct lines lines = job_lines(job, input);
-    const uint64_t state_count = first_state(job, &lines, lines.count);
-    struct solution *solution = alloc_zeroed(1, sizeof *solution + state_count * arithmetic->state_bytes);
-    *solution = (struct solution){*job, tolerance, .arithmetic = arithmetic};
+    const uint64_t bytes = first_state(job, &lines, lines.count) * arithmetic->state_bytes;
+    struct solution *solution = alloc_zeroed(1, sizeof *solution + 2 * bytes);
+    *solution = (struct solution){*job, tolerance, arithmetic, .states_bytes = bytes};
     arithmetic->prepare(solution);
 
     *has_nan = pass_run(solution, input, NULL, EACH_BLOCK, summarise_block).has_nan ||
                (element_is_float(job->type) && isnan(element_to_real(job->type, job->init)));
-    if (state_count)
-        pass_run(solution, input, NULL, EACH_LINE, chain_line);
-    if (state_count && needs_bounds(solution)) {
-        pass_run(solution, input, NULL, EACH_BLOCK, bound_block);
-        pass_run(solution, input, NULL, EACH_LINE, chain_line_bounds);
-    }
+    chain_summaries(solution, input);
+    return solution;
+}
+
+static struct solution *solve_changed(const struct solution *original, const void *input,
+                                      uint64_t index)
+{
+    const uint64_t bytes = original->states_bytes;
+    struct solution *solution = alloc_zeroed(1, sizeof *solution + 2 * bytes);
+    *solution = *original;
+    if (!bytes)
+        return solution;
+    memcpy(solution->states, original->states + bytes, bytes);
+    struct pass pass;
+    pass_start(&pass, solution, input, NULL);
+    const uint64_t line_number = lines_find(&pass.lines, index);
+    const struct line line = lines_at(&pass.lines, line_number);
+    summarise_block(&pass, line_number, line, line_position(line, index) / BLOCK);
+    chain_summaries(solution, input);
     return solution;
 }
 
@@ -128,13 +160,14 @@ static void judge_block(struct pass *pass, uint64_t line_number, struct line lin
 {
     struct block *block = &pass->block;
     pass_load_block(pass, line, number);
-    load_strided(job_out_type(&pass->solution->job), pass->output, block->first, block->step, block->count,
-         &block->outputs);
+    load_strided(job_out_type(&pass->solution->job), pass->output, block->first, block->step,
+                 block->count, &block->outputs);
     judge_loaded(pass, line_number, line, number);
 }
 
 /* `index` is where the line's result is in the pass's output. */
-static void judge_total_at(struct pass *pass, uint64_t line_number, struct line line, uint64_t index)
+static void judge_total_at(struct pass *pass, uint64_t line_number, struct line line,
+                           uint64_t index)
 {
     const struct solution *solution = pass->solution;
     const char *state;
@@ -179,13 +212,14 @@ static struct verdict judge_one(const struct solution *solution, const void *inp
     pass_load_block(&pass, line, position / BLOCK);
     pass.block.judged_from = position % BLOCK;
     pass.block.judged_to = position % BLOCK + 1;
-    load_strided(job_out_type(&solution->job), element, 0, 1, 1, &pass.block.outputs.integers[position % BLOCK]);
+    load_strided(job_out_type(&solution->job), element, 0, 1, 1,
+                 &pass.block.outputs.integers[position % BLOCK]);
     judge_loaded(&pass, line_number, line, position / BLOCK);
     return pass.verdict;
 }
 
 const struct reference *harness_reference(void)
 {
-    static const struct reference reference = {solve, judge, judge_one};
+    static const struct reference reference = {solve, solve_changed, judge, judge_one};
     return &reference;
 }

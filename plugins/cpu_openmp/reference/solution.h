@@ -12,7 +12,8 @@ struct solution {
     struct job job;
     enum tolerance tolerance;
     const struct arithmetic *arithmetic;
-    bool needs_end_state;            /* to judge a block of a scan */
+    uint64_t states_bytes;            /* as many follow the states, with each block's own summary */
+    bool needs_end_state;             /* to judge a block of a scan */
     _Alignas(16) char constants[256]; /* the arithmetic's own */
     _Alignas(16) char states[];
 };
@@ -26,7 +27,7 @@ union block_values {
 /* Up to BLOCK elements of one line, in the order in which the job reads them. */
 struct block {
     size_t count;
-    uint64_t end;  /* how many elements of the line have been read after these */
+    uint64_t end;   /* how many elements of the line have been read after these */
     uint64_t first; /* the index of the first output */
     int64_t step;   /* from each output's index to the next */
     size_t judged_from, judged_to;
