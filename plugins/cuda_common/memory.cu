@@ -65,6 +65,11 @@ size_t element_bytes(harness_type type)
     return element_bytes_among(type, AllTypes{});
 }
 
+static size_t output_element_bytes(const harness_task *task)
+{
+    return element_bytes(harness_task_features(task) ? task->out_type : task->type);
+}
+
 /* Returns when the mailbox no longer holds `sentinel`. A result that equals it changes nothing, and
  * nor does a failed kernel, so the stream is asked too, but seldom: asking takes microseconds. */
 static cudaError_t await_change(const State &self, uint64_t sentinel)
@@ -98,13 +103,13 @@ harness_status poll_result(harness_context *context, const harness_task *task,
     if (cudaError_t error = await_change(self, sentinel))
         return check(context, error, "waiting for the result");
     const uint64_t word = self.mailbox->result;
-    memcpy(result, &word, element_bytes(task->type));
+    memcpy(result, &word, output_element_bytes(task));
     return HARNESS_OK;
 }
 
 harness_status store_result(harness_context *context, const harness_task *task, const void *value)
 {
-    const size_t bytes = element_bytes(task->type);
+    const size_t bytes = output_element_bytes(task);
     if (task->out == &state(context).mailbox->result) {
         memcpy(task->out, value, bytes);
         return HARNESS_OK;
