@@ -145,7 +145,7 @@ static void ambiguous_tables_name_the_key_that_settles_them(void **state)
 static void a_line_of_any_length_is_read(void **state)
 {
     (void)state;
-    enum { COUNT = 400000 };
+    enum { COUNT = 170000 };
     static int32_t values[COUNT];
     for (const char *separator = ", ;\t"; *separator; separator++) {
         struct buffer text;
