@@ -49,15 +49,15 @@ harness_status host_choose_isa(harness_context *context, harness_task *task)
     return host_check_isa(context, task);
 }
 
-void host_take_seat(cpu_set_t *taken)
+void host_move_to_free_cpu(cpu_set_t *taken)
 {
-    cpu_set_t allowed[8], vacant[8]; /* one set is too small for a kernel with over 1,024 CPUs */
+    cpu_set_t allowed[8], unused[8]; /* one set is too small for a kernel with over 1,024 CPUs */
     if (CPU_ISSET(sched_getcpu(), taken) && sched_getaffinity(0, sizeof allowed, allowed) == 0) {
-        memcpy(vacant, allowed, sizeof vacant);
-        CPU_XOR(vacant, allowed, taken);
-        CPU_AND(vacant, vacant, allowed);
-        /* This moves the thread at once, or fails because no CPU is vacant. */
-        if (sched_setaffinity(0, sizeof vacant, vacant) == 0)
+        memcpy(unused, allowed, sizeof unused);
+        CPU_XOR(unused, allowed, taken);
+        CPU_AND(unused, unused, allowed);
+        /* This moves the thread at once, or fails if every allowed CPU is taken. */
+        if (sched_setaffinity(0, sizeof unused, unused) == 0)
             sched_setaffinity(0, sizeof allowed, allowed);
     }
     CPU_SET(sched_getcpu(), taken);
@@ -68,7 +68,7 @@ void host_start_team(int threads)
     cpu_set_t taken = {{0}};
 #pragma omp parallel num_threads(threads)
 #pragma omp critical
-    host_take_seat(&taken);
+    host_move_to_free_cpu(&taken);
 }
 
 static void emit_number(harness_fact_fn *emit, void *sink, const char *key, int number)

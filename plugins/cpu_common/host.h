@@ -25,7 +25,7 @@ enum { HOST_TYPE_COUNT = HARNESS_U8 + 1, HOST_OP_COUNT = HARNESS_AFFINE + 1 };
 #define HOST_EACH_ISA(name) &name##_baseline
 #endif
 
-/* Places in a plugin's table of parameters, and the fields of its rows after name and help. */
+/* The two parameters that every CPU plugin has: their indices, and initialisers for their rows. */
 enum { HOST_PARAM_THREADS, HOST_PARAM_ISA };
 #define HOST_THREADS_VALUES .default_value = HARNESS_AUTO, .min = 1, .max = 1024
 #define HOST_ISA_PARAM                                                                             \
@@ -43,7 +43,7 @@ harness_status host_choose_isa(harness_context *context, harness_task *task);
 /* Moves the calling thread off any CPU in `taken`, without pinning it, and adds its own. Linux may
  * start or wake two threads on one CPU while another is idle, and leave them there for longer than
  * a measurement lasts. Call it from one thread at a time. */
-void host_take_seat(cpu_set_t *taken);
+void host_move_to_free_cpu(cpu_set_t *taken);
 
 /* Starts OpenMP's threads, each on a CPU of its own, so that no timed call has to. */
 void host_start_team(int threads);

@@ -79,7 +79,7 @@ static void sleep_until(thread_pool *pool, uint64_t call)
     while (pool->call != call)
         pthread_cond_wait(&pool->call_started, &pool->lock);
     pool->sleepers--;
-    host_take_seat(&pool->used_cpus);
+    host_move_to_free_cpu(&pool->used_cpus);
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -101,7 +101,7 @@ static uint64_t start_call(thread_pool *pool, thread_pool_work *work, const harn
     if (pool->sleepers) {
         pthread_mutex_lock(&pool->lock);
         CPU_ZERO(&pool->used_cpus);
-        host_take_seat(&pool->used_cpus);
+        host_move_to_free_cpu(&pool->used_cpus);
         pthread_mutex_unlock(&pool->lock);
         pthread_cond_broadcast(&pool->call_started);
     }

@@ -1,4 +1,4 @@
-/* The arguments that CUB and Thrust are fastest with. */
+/* The operators, counts and policies that make CUB and Thrust fastest. */
 #ifndef CUDA_VENDOR_CCCL_CUH
 #define CUDA_VENDOR_CCCL_CUH
 
@@ -44,7 +44,7 @@ cudaError_t with_count(const harness_task *task, Call call)
                                   : call(static_cast<int64_t>(task->n));
 }
 
-/* Hands Thrust the scratch memory, where it would call cudaMalloc and cudaFree every time. */
+/* Gives Thrust the scratch memory. By default it would call cudaMalloc and cudaFree every time. */
 struct ScratchAllocator {
     using value_type = char;
     harness_context *context;
