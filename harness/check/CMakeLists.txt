@@ -1,3 +1,3 @@
 harness_add_stage(check
-  SOURCES candidate.c check.c reproduce.c shrink.c suite.c trial.c
+  SOURCES check.c checked.c reproduce.c shrink.c suite.c test.c
   LINKS harness_input harness_results harness_validate)

@@ -1,4 +1,4 @@
-#include "check/reproduce.h"
+#include "check/failure.h"
 
 #include "base/alloc.h"
 #include "input/save.h"
@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct experiment {
-    const struct candidate *candidate;
-    const struct trial *trial;
+struct reproduction {
+    const struct checked_variant *checked;
+    const struct test *test;
     const char *data_name; /* or NULL */
 };
 
@@ -26,14 +26,14 @@ __attribute__((format(printf, 4, 5))) static void put(FILE *stream, const char *
     va_end(arguments);
 }
 
-static void put_variant(FILE *stream, const char *indent, const struct candidate *candidate)
+static void put_variant(FILE *stream, const char *indent, const struct checked_variant *checked)
 {
-    const struct variant *variant = &candidate->variant;
+    const struct variant *variant = &checked->variant;
     const struct backend_info *backend = variant->backend;
-    const char *quote = !strchr(candidate->source, '/')  ? ""
-                        : strchr(candidate->source, '"') ? "'"
-                                                         : "\"";
-    put(stream, indent, "backends", "%s%s%s:%s", quote, candidate->source, quote,
+    const char *quote = !strchr(checked->source, '/')  ? ""
+                        : strchr(checked->source, '"') ? "'"
+                                                       : "\"";
+    put(stream, indent, "backends", "%s%s%s:%s", quote, checked->source, quote,
         backend->variants[variant->index].name);
     for (unsigned i = 0; i < backend->param_count; i++) {
         const struct param_info *param = &backend->params[i];
@@ -41,8 +41,8 @@ static void put_variant(FILE *stream, const char *indent, const struct candidate
             fprintf(stream, "%s%s.%s = %s\n", indent, backend->name, param->name,
                     param_value_text(param, variant->params[i]).text);
     }
-    if (candidate->client.timeout_s > 0)
-        put(stream, indent, "timeout", "%gs", candidate->client.timeout_s);
+    if (checked->client.timeout_s > 0)
+        put(stream, indent, "timeout", "%gs", checked->client.timeout_s);
 }
 
 static void put_job(FILE *stream, const char *indent, const struct job *job)
@@ -53,61 +53,63 @@ static void put_job(FILE *stream, const char *indent, const struct job *job)
                 job_field_text(job, field).text);
 }
 
-static void put_experiment(FILE *stream, const char *indent, const struct experiment *experiment)
+static void put_experiment(FILE *stream, const char *indent,
+                           const struct reproduction *reproduction)
 {
-    const struct trial *trial = experiment->trial;
+    const struct test *test = reproduction->test;
     fprintf(stream, "%s[failure]\n", indent);
-    put_variant(stream, indent, experiment->candidate);
-    put_job(stream, indent, &trial->job);
-    if (experiment->data_name)
-        put(stream, indent, "input_file", "%s", experiment->data_name);
-    else if (trial->input)
-        put(stream, indent, "input", "%s", trial->input);
-    put(stream, indent, "seed", "%" PRIu64, trial->seed);
-    put(stream, indent, "timing", "%s", timing_names[trial->timing]);
+    put_variant(stream, indent, reproduction->checked);
+    put_job(stream, indent, &test->job);
+    if (reproduction->data_name)
+        put(stream, indent, "input_file", "%s", reproduction->data_name);
+    else if (test->input)
+        put(stream, indent, "input", "%s", test->input);
+    put(stream, indent, "seed", "%" PRIu64, test->seed);
+    put(stream, indent, "timing", "%s", timing_names[test->timing]);
     put(stream, indent, "cache", "%s", cache_names[HARNESS_WARM]);
 }
 
-static bool save_experiment(const char *path, const struct experiment *experiment,
+static bool save_experiment(const char *path, const struct reproduction *reproduction,
                             struct error *error)
 {
     FILE *stream = fopen(path, "wxe");
     if (stream)
-        put_experiment(stream, "", experiment);
+        put_experiment(stream, "", reproduction);
     return (stream && fclose(stream) == 0) ||
            error_set(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-static bool save_data(const char *folder, struct pool *pool, const struct experiment *experiment,
-                      struct error *error)
+static bool save_data(const char *folder, struct pool *pool,
+                      const struct reproduction *reproduction, struct error *error)
 {
     struct outcome outcome;
-    if (!trial_pose(&(struct posed_trial){0}, pool, experiment->trial, &outcome))
+    if (!test_make_inputs(&(struct test_inputs){0}, pool, reproduction->test, &outcome))
         return error_set(error, "%s", outcome.detail);
-    char *path = alloc_format("%s/%s", folder, experiment->data_name);
+    char *path = alloc_format("%s/%s", folder, reproduction->data_name);
     const bool saved =
-        save_input(path, SAVE_NPY, &experiment->trial->job, pool_area(pool, AREA_INPUT), error);
+        save_input(path, SAVE_NPY, &reproduction->test->job, pool_area(pool, AREA_INPUT), error);
     free(path);
     return saved;
 }
 
-void reproduce_trial(struct reproductions *saved, struct pool *pool,
-                     const struct candidate *candidate, const struct trial *trial)
+void reproduce_test(struct reproductions *saved, struct pool *pool,
+                    const struct checked_variant *checked, const struct test *test)
 {
     char data_name[32];
     snprintf(data_name, sizeof data_name, "failure-%u.npy", ++saved->count);
-    const struct experiment experiment = {candidate, trial,
-                                          trial->has_spot && trial->job.n ? data_name : NULL};
+    const struct reproduction reproduction = {checked, test,
+                                              test->has_special && test->job.n ? data_name : NULL};
     struct error error;
     if (!saved->folder)
         saved->folder = output_folder_make(NULL, "check", "", &error);
     char *path =
         saved->folder ? alloc_format("%s/failure-%u.ini", saved->folder, saved->count) : NULL;
-    if (path && (!experiment.data_name || save_data(saved->folder, pool, &experiment, &error)) &&
-        save_experiment(path, &experiment, &error))
+    if (path &&
+        (!reproduction.data_name || save_data(saved->folder, pool, &reproduction, &error)) &&
+        save_experiment(path, &reproduction, &error))
         printf("  To reproduce it: harness %s\n", path);
     else
         printf("  This experiment reproduces it, but was not saved: %s\n", error.message);
-    put_experiment(stdout, "    ", &experiment);
+    put_experiment(stdout, "    ", &reproduction);
     free(path);
 }

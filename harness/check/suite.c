@@ -10,20 +10,15 @@
 
 static const uint64_t KIB = 1 << 10, MIB = 1 << 20;
 
-/* Every form of scan, and every way of calling, comes up within four trials. */
-static const enum timing call_ways[] = {TIMING_KERNEL, TIMING_CALL, TIMING_BATCH};
+/* Every form of scan, and every way of calling, comes up within four tests. */
+static const enum timing timings[] = {TIMING_KERNEL, TIMING_CALL, TIMING_BATCH};
 
-static bool seeks_extreme(const struct job *job)
-{
-    return job->op == HARNESS_MIN || job->op == HARNESS_MAX;
-}
-
-/* Differs from family to family, and from trial to trial. */
+/* Differs from operation to operation, and from test to test. */
 static uint64_t draw(const struct suite *suite, uint64_t purpose)
 {
-    const struct job *family = &suite->family;
+    const struct job *operation = &suite->operation;
     const uint64_t number =
-        (family->primitive * OP_COUNT + family->op) * ELEMENT_TYPE_COUNT + family->type;
+        (operation->primitive * OP_COUNT + operation->op) * ELEMENT_TYPE_COUNT + operation->type;
     return hash_at(hash_at(number, suite->count), purpose);
 }
 
@@ -35,24 +30,23 @@ static uint64_t draw_between(const struct suite *suite, uint64_t least, uint64_t
 /* The identity, which may have a path of its own, or an odd value small enough for a probe. */
 static harness_value draw_init(const struct suite *suite)
 {
-    const struct job *job = &suite->family;
+    const struct job *job = &suite->operation;
     const uint64_t bits = draw(suite, 1);
-    if (!job_has(job, FIELD_INIT) || seeks_extreme(job) || suite->count % 5 % 2)
+    if (!job_has(job, FIELD_INIT) || job_is_min_or_max(job) || suite->count % 5 % 2)
         return element_identity(job->type, job->op);
     if (element_is_float(job->type))
         return element_from_integer(job->type, (int64_t)(bits % 16 | 1) - 8);
     return element_from_integer(job->type, (int64_t)(bits | 1));
 }
 
-/* Appends a trial on the probe. The pointer lasts until the next is appended. */
-static struct trial *add(struct suite *suite, uint64_t n)
+/* Appends a test on the probe. The pointer lasts until the next is appended. */
+static struct test *add(struct suite *suite, uint64_t n)
 {
     static const double alphas[] = {2.5, -0.1, 1, 2.5, 1.0 / 3, -1, 0};
     const size_t turn = suite->count;
-    struct trial trial = {suite->family,
-                          .timing = call_ways[(turn + turn / 3) % COUNT_OF(call_ways)],
-                          .seed = 1 + draw(suite, 2) % 1000000, .probes = true, .plants = 2};
-    struct job *job = &trial.job;
+    struct test test = {suite->operation, .timing = timings[(turn + turn / 3) % COUNT_OF(timings)],
+                        .seed = 1 + draw(suite, 2) % 1000000, .probes = true, .plants = 2};
+    struct job *job = &test.job;
     job->n = n;
     if (job_has(job, FIELD_SCAN)) {
         job->inclusive = turn % 2;
@@ -63,51 +57,51 @@ static struct trial *add(struct suite *suite, uint64_t n)
                                        alphas[turn % COUNT_OF(alphas)]);
     else
         job->init = draw_init(suite);
-    suite->trials = alloc_grow(suite->trials, suite->count, sizeof trial);
-    suite->trials[suite->count] = trial;
-    return &suite->trials[suite->count++];
+    suite->tests = alloc_grow(suite->tests, suite->count, sizeof test);
+    suite->tests[suite->count] = test;
+    return &suite->tests[suite->count++];
 }
 
-static struct trial *add_shifted(struct suite *suite, uint64_t n)
+static struct test *add_shifted(struct suite *suite, uint64_t n)
 {
-    struct trial *trial = add(suite, n);
-    trial->job.offset = trial->job.out_offset = 1 + draw(suite, 3) % 63;
-    trial->plants = VALIDATE_RUN_PLANTS;
-    return trial;
+    struct test *test = add(suite, n);
+    test->job.offset = test->job.out_offset = 1 + draw(suite, 3) % 63;
+    test->plants = VALIDATE_RUN_PLANTS;
+    return test;
 }
 
-static struct trial *add_input(struct suite *suite, uint64_t n, const char *input)
+static struct test *add_input(struct suite *suite, uint64_t n, const char *input)
 {
-    struct trial *trial = add(suite, n);
-    trial->probes = false;
-    trial->input = input;
-    return trial;
+    struct test *test = add(suite, n);
+    test->probes = false;
+    test->input = input;
+    return test;
 }
 
-static void add_spot(struct suite *suite, uint64_t n, uint64_t spot, double value)
+static void add_special(struct suite *suite, uint64_t n, uint64_t special_index, double value)
 {
-    const char *input = seeks_extreme(&suite->family) ? "integers(2, 100)" : "random";
-    struct trial *trial = add_input(suite, n, input);
-    trial->has_spot = true;
-    trial->spot = spot;
-    trial->spot_value = element_is_float(trial->job.type)
-                            ? element_from_real(trial->job.type, value)
-                            : element_from_integer(trial->job.type, (int64_t)value);
+    const char *input = job_is_min_or_max(&suite->operation) ? "integers(2, 100)" : "random";
+    struct test *test = add_input(suite, n, input);
+    test->has_special = true;
+    test->special_index = special_index;
+    test->special_value = element_is_float(test->job.type)
+                              ? element_from_real(test->job.type, value)
+                              : element_from_integer(test->job.type, (int64_t)value);
 }
 
 static void add_repeats(struct suite *suite, uint64_t n, unsigned repeats, enum timing timing)
 {
-    struct trial *trial = add(suite, n);
-    if (trial->job.primitive == HARNESS_SAXPY) /* with 0, a skipped call would be right */
-        trial->job.alpha = element_from_real(element_types[trial->job.type].accumulator, 2.5);
-    trial->timing = timing;
-    trial->input = "random";
-    trial->repeats = repeats;
+    struct test *test = add(suite, n);
+    if (test->job.primitive == HARNESS_SAXPY) /* with 0, a skipped call would be right */
+        test->job.alpha = element_from_real(element_types[test->job.type].accumulator, 2.5);
+    test->timing = timing;
+    test->input = "random";
+    test->repeats = repeats;
 }
 
 static unsigned form_count(const struct suite *suite)
 {
-    return job_has(&suite->family, FIELD_SCAN) ? FORM_COUNT : 1;
+    return job_has(&suite->operation, FIELD_SCAN) ? FORM_COUNT : 1;
 }
 
 /* Tiles are a power of two, or a small odd multiple of one; both sides of each are taken. */
@@ -149,8 +143,8 @@ static void add_odd_sizes(struct suite *suite)
 /* The probe of a min or max starts from the identity, so other starts need other inputs. */
 static void add_starts(struct suite *suite, uint64_t n)
 {
-    const harness_type type = suite->family.type;
-    if (!job_has(&suite->family, FIELD_INIT) || !seeks_extreme(&suite->family))
+    const harness_type type = suite->operation.type;
+    if (!job_has(&suite->operation, FIELD_INIT) || !job_is_min_or_max(&suite->operation))
         return;
     for (int64_t init = 1; init <= 101; init += 50)
         add_input(suite, n, "integers(2, 100)")->job.init = element_from_integer(type, init);
@@ -161,19 +155,19 @@ static void add_starts(struct suite *suite, uint64_t n)
 
 static void add_values(struct suite *suite, uint64_t n)
 {
-    const struct job *family = &suite->family;
-    const enum element_kind kind = element_types[family->type].kind;
+    const struct job *operation = &suite->operation;
+    const enum element_kind kind = element_types[operation->type].kind;
     add_input(suite, n, "random"); /* for integers the whole range, so sums wrap */
-    if (family->op != HARNESS_AFFINE && kind != ELEMENT_UNSIGNED)
+    if (operation->op != HARNESS_AFFINE && kind != ELEMENT_UNSIGNED)
         add_input(suite, n, kind == ELEMENT_FLOAT ? "uniform(-1, -0.01)" : "integers(-128, -1)");
-    if (family->op != HARNESS_AFFINE && kind == ELEMENT_FLOAT) {
+    if (operation->op != HARNESS_AFFINE && kind == ELEMENT_FLOAT) {
         add_input(suite, n, "constant(inf)");
         add_input(suite, n, "constant(-inf)");
     }
     if (kind == ELEMENT_FLOAT) {
-        add_spot(suite, n, draw_between(suite, 0, n - 1), INFINITY);
-        add_spot(suite, n, draw_between(suite, 0, n - 1), -INFINITY);
-        add_spot(suite, n, draw_between(suite, 0, n - 1), NAN);
+        add_special(suite, n, draw_between(suite, 0, n - 1), INFINITY);
+        add_special(suite, n, draw_between(suite, 0, n - 1), -INFINITY);
+        add_special(suite, n, draw_between(suite, 0, n - 1), NAN);
     }
     add_starts(suite, n);
 }
@@ -182,12 +176,12 @@ static void add_values(struct suite *suite, uint64_t n)
 static void add_each_position(struct suite *suite, double value)
 {
     enum { SHORT = 19, LANES = 32, STRIDE = 4 * LANES + 1, LONG = 70001 };
-    for (uint64_t spot = 0; spot < SHORT; spot++)
-        add_spot(suite, SHORT, spot, value);
+    for (uint64_t special_index = 0; special_index < SHORT; special_index++)
+        add_special(suite, SHORT, special_index, value);
     for (uint64_t lane = 0; lane < LANES; lane++)
-        add_spot(suite, (uint64_t)LANES * STRIDE, lane * STRIDE, value);
-    add_spot(suite, LONG, 0, value);
-    add_spot(suite, LONG, LONG - 1, value);
+        add_special(suite, (uint64_t)LANES * STRIDE, lane * STRIDE, value);
+    add_special(suite, LONG, 0, value);
+    add_special(suite, LONG, LONG - 1, value);
 }
 
 static void add_quick(struct suite *suite)
@@ -198,14 +192,14 @@ static void add_quick(struct suite *suite)
     add(suite, 4 * KIB);
     for (unsigned form = 0; form < form_count(suite); form++)
         add_shifted(suite, draw_between(suite, 20000, 70000));
-    if (element_is_float(suite->family.type))
-        add_spot(suite, 5003, draw_between(suite, 0, 5002), NAN);
+    if (element_is_float(suite->operation.type))
+        add_special(suite, 5003, draw_between(suite, 0, 5002), NAN);
     add_repeats(suite, draw_between(suite, 20000, 70000), 1, TIMING_BATCH);
 }
 
-struct suite suite_small(const struct job *family, enum depth depth)
+struct suite suite_small(const struct job *operation, enum depth depth)
 {
-    struct suite suite = {.family = *family};
+    struct suite suite = {.operation = *operation};
     if (depth == DEPTH_QUICK) {
         add_quick(&suite);
         return suite;
@@ -214,20 +208,20 @@ struct suite suite_small(const struct job *family, enum depth depth)
     add_odd_sizes(&suite);
     add_values(&suite, 3);
     add_values(&suite, draw_between(&suite, 40000, 80000));
-    if (seeks_extreme(family) && element_is_float(family->type))
+    if (job_is_min_or_max(operation) && element_is_float(operation->type))
         add_each_position(&suite, NAN);
-    else if (seeks_extreme(family) && !primitives[family->primitive].array_output)
-        add_each_position(&suite, family->op == HARNESS_MIN ? 1 : 101);
-    for (size_t way = 0; way < COUNT_OF(call_ways); way++)
+    else if (job_is_min_or_max(operation) && !primitives[operation->primitive].array_output)
+        add_each_position(&suite, operation->op == HARNESS_MIN ? 1 : 101);
+    for (size_t way = 0; way < COUNT_OF(timings); way++)
         add_repeats(&suite, draw_between(&suite, 100 << 5 * way, 300 << 5 * way), 16,
-                    call_ways[(way + family->type) % 3]);
+                    timings[(way + operation->type) % 3]);
     return suite;
 }
 
 /* An odd size that moves a little more than this. */
 static uint64_t size_moving(const struct suite *suite, uint64_t bytes)
 {
-    struct job one = suite->family;
+    struct job one = suite->operation;
     one.n = 1;
     const uint64_t n = bytes / job_moved_bytes(&one);
     return draw_between(suite, n + n / 64, n + n / 16) | 1;
@@ -235,42 +229,42 @@ static uint64_t size_moving(const struct suite *suite, uint64_t bytes)
 
 /* Host kernels stream once the data outgrow the cache, and a device's kernels have size classes.
  * A full check passes both whatever that takes: minutes, on a few cores of a large server. */
-static uint64_t largest_bytes(const struct job *family, enum depth depth,
-                              const struct hardware *hardware)
+static uint64_t largest_bytes(const struct job *operation, enum depth depth,
+                              const struct memory_kinds *memory)
 {
-    const uint64_t cache = hardware->host_cache_bytes, last_class = 256 * MIB;
+    const uint64_t cache = memory->host_cache_bytes, last_class = 256 * MIB;
     const uint64_t affordable = MIN(cache, 32 * MIB * machine_cpus());
     if (depth == DEPTH_FULL)
         return MAX(cache, last_class);
-    if (depth == DEPTH_QUICK || !hardware->has_own_memory)
+    if (depth == DEPTH_QUICK || !memory->has_own_memory)
         return affordable;
-    return MAX(affordable, family->op == HARNESS_SUM ? last_class : last_class / 4);
+    return MAX(affordable, operation->op == HARNESS_SUM ? last_class : last_class / 4);
 }
 
-struct suite suite_large(const struct job *family, enum depth depth,
-                         const struct hardware *hardware)
+struct suite suite_large(const struct job *operation, enum depth depth,
+                         const struct memory_kinds *memory)
 {
-    struct suite suite = {.family = *family};
-    const bool writes_array = primitives[family->primitive].array_output;
+    struct suite suite = {.operation = *operation};
+    const bool writes_array = primitives[operation->primitive].array_output;
     if (depth == DEPTH_QUICK) {
         add_shifted(&suite, size_moving(&suite, (writes_array ? 9 : 4) * MIB))->plants = 2;
-        if (writes_array && hardware->host_cache_bytes && family->op == HARNESS_SUM)
-            add_shifted(&suite, size_moving(&suite, largest_bytes(family, depth, hardware)));
+        if (writes_array && memory->host_cache_bytes && operation->op == HARNESS_SUM)
+            add_shifted(&suite, size_moving(&suite, largest_bytes(operation, depth, memory)));
         return suite;
     }
-    add_shifted(&suite, size_moving(&suite, largest_bytes(family, depth, hardware)));
+    add_shifted(&suite, size_moving(&suite, largest_bytes(operation, depth, memory)));
     add(&suite, 16 * MIB + 1); /* the first count that a float cannot hold */
     add(&suite, 2 * MIB + draw_between(&suite, 0, 2) - 1)->plants = VALIDATE_RUN_PLANTS;
     add_input(&suite, 4 * MIB + draw_between(&suite, 0, 2) - 1, "random");
     /* Both kinds of scan meet each of these sizes, in one type or another. */
     for (size_t i = 0; i < suite.count && form_count(&suite) > 1; i++)
-        suite.trials[i].job.inclusive ^= (family->type + family->op) % 2;
+        suite.tests[i].job.inclusive ^= (operation->type + operation->op) % 2;
     return suite;
 }
 
 #define PAST(bits, more) (((uint64_t)1 << (bits)) + (more))
 
-const struct giant suite_giants[GIANT_COUNT] = {
+const struct huge_job suite_huge_jobs[HUGE_JOB_COUNT] = {
     {HARNESS_REDUCE, HARNESS_MAX, HARNESS_I8, .n = PAST(32, 1), .zeros_then_one = true},
     {HARNESS_REDUCE, HARNESS_SUM, HARNESS_F32, .n = PAST(31, 100003)},
     {HARNESS_FOLD, HARNESS_SUM, HARNESS_I8, .n = PAST(32, 100003)},
@@ -281,15 +275,15 @@ const struct giant suite_giants[GIANT_COUNT] = {
     {HARNESS_SAXPY, HARNESS_SUM, HARNESS_BF16, .n = PAST(32, 100003)},
 };
 
-struct trial suite_giant_trial(const struct giant *giant, harness_op op, harness_type type)
+struct test suite_huge_test(const struct huge_job *huge, harness_op op, harness_type type)
 {
-    struct suite suite = {.family = {giant->primitive, op, .type = type}};
-    struct trial trial = giant->zeros_then_one ? *add_input(&suite, giant->n, "constant(0)")
-                                               : *add(&suite, giant->n);
-    free(suite.trials);
-    trial.job.in_place = giant->in_place;
-    trial.has_spot = giant->zeros_then_one;
-    trial.spot = giant->n - 1;
-    trial.spot_value = element_from_integer(type, 1);
-    return trial;
+    struct suite suite = {.operation = {huge->primitive, op, .type = type}};
+    struct test test =
+        huge->zeros_then_one ? *add_input(&suite, huge->n, "constant(0)") : *add(&suite, huge->n);
+    free(suite.tests);
+    test.job.in_place = huge->in_place;
+    test.has_special = huge->zeros_then_one;
+    test.special_index = huge->n - 1;
+    test.special_value = element_from_integer(type, 1);
+    return test;
 }

@@ -1,33 +1,33 @@
-/* The trials that one primitive, operator and type must pass. docs/check.md lists them. */
+/* The tests that one primitive, operator and type must pass. docs/check.md lists them. */
 #ifndef HARNESS_CHECK_SUITE_H
 #define HARNESS_CHECK_SUITE_H
 
-#include "check/trial.h"
+#include "check/test.h"
 
 enum depth { DEPTH_QUICK, DEPTH_USUAL, DEPTH_FULL };
 
 struct suite {
-    struct trial *trials; /* the caller frees them */
+    struct test *tests; /* the caller frees them */
     size_t count;
-    struct job family; /* only its primitive, operator and type are set */
+    struct job operation; /* only its primitive, operator and type are set */
 };
 
 /* Up to about a million elements, simplest first. */
-struct suite suite_small(const struct job *family, enum depth depth);
+struct suite suite_small(const struct job *operation, enum depth depth);
 
 /* Where the variants under check keep their data. */
-struct hardware {
+struct memory_kinds {
     uint64_t host_cache_bytes; /* 0 if none of them works in the host's memory */
     bool has_own_memory;       /* one of them does not */
 };
 
 /* The sizes at which kernels change their ways. */
-struct suite suite_large(const struct job *family, enum depth depth,
-                         const struct hardware *hardware);
+struct suite suite_large(const struct job *operation, enum depth depth,
+                         const struct memory_kinds *memory);
 
 /* A size past 2^31 or 2^32. Each variant takes it once, with the first operator and type that it
  * supports and has room for. */
-struct giant {
+struct huge_job {
     harness_primitive primitive;
     harness_op op;     /* then sum */
     harness_type type; /* then the others, narrowest first */
@@ -36,9 +36,9 @@ struct giant {
     uint64_t n;
 };
 
-enum { GIANT_COUNT = 8 };
-extern const struct giant suite_giants[GIANT_COUNT];
+enum { HUGE_JOB_COUNT = 8 };
+extern const struct huge_job suite_huge_jobs[HUGE_JOB_COUNT];
 
-struct trial suite_giant_trial(const struct giant *giant, harness_op op, harness_type type);
+struct test suite_huge_test(const struct huge_job *huge, harness_op op, harness_type type);
 
 #endif

@@ -20,7 +20,7 @@ struct check_options {
     const char *wrapper;
 };
 
-static bool select_word(struct selection *only, const char *word, struct error *error)
+static bool select_word(struct check_filter *only, const char *word, struct error *error)
 {
     enum { FIRST_OP = PRIMITIVE_COUNT, FIRST_TYPE = FIRST_OP + OP_COUNT };
     const char *words[FIRST_TYPE + ELEMENT_TYPE_COUNT];
@@ -44,14 +44,14 @@ static bool select_word(struct selection *only, const char *word, struct error *
     return true;
 }
 
-static bool parse_only(struct selection *only, const char *text, struct error *error)
+static bool parse_only(struct check_filter *only, const char *text, struct error *error)
 {
     struct list list;
-    bool sound = list_split(&list, text, error);
-    for (size_t i = 0; sound && i < list.count; i++)
-        sound = select_word(only, list.items[i].text, error);
+    bool ok = list_split(&list, text, error);
+    for (size_t i = 0; ok && i < list.count; i++)
+        ok = select_word(only, list.items[i].text, error);
     list_free(&list);
-    return sound || error_prefix(error, "--only: ");
+    return ok || error_prefix(error, "--only: ");
 }
 
 static bool parse_options(int argc, char **argv, struct check_options *options, struct error *error)
@@ -89,17 +89,17 @@ static bool parse_options(int argc, char **argv, struct check_options *options, 
 }
 
 /* A variant that is named twice is checked once. */
-static void add_candidate(struct check_request *check, const struct backend_info *backend,
-                          unsigned variant, bool by_path)
+static void add_variant(struct check_request *check, const struct backend_info *backend,
+                        unsigned variant, bool by_path)
 {
     for (size_t i = 0; i < check->count; i++)
-        if (check->candidates[i].variant.backend == backend &&
-            check->candidates[i].variant.index == variant)
+        if (check->variants[i].variant.backend == backend &&
+            check->variants[i].variant.index == variant)
             return;
-    check->candidates = alloc_grow(check->candidates, check->count, sizeof *check->candidates);
-    struct candidate *candidate = &check->candidates[check->count++];
-    candidate->variant = variant_with_defaults(backend, variant);
-    candidate->source = by_path ? backend->path : backend->name;
+    check->variants = alloc_grow(check->variants, check->count, sizeof *check->variants);
+    struct checked_variant *checked = &check->variants[check->count++];
+    checked->variant = variant_with_defaults(backend, variant);
+    checked->source = by_path ? backend->path : backend->name;
 }
 
 static bool add_entry(struct check_request *check, struct catalog *catalog,
@@ -118,7 +118,7 @@ static bool add_entry(struct check_request *check, struct catalog *catalog,
         !entry_match_variants(backend, entry->variant ? entry->variant : "*", &matches, error))
         return false;
     for (; matches; matches &= matches - 1)
-        add_candidate(check, backend, (unsigned)__builtin_ctzll(matches), entry_is_path(entry));
+        add_variant(check, backend, (unsigned)__builtin_ctzll(matches), entry_is_path(entry));
     return true;
 }
 
@@ -126,7 +126,7 @@ static bool assign(const struct check_request *check, const char *assignment, st
 {
     bool used = false;
     for (size_t i = 0; i < check->count; i++) {
-        struct variant *variant = &check->candidates[i].variant;
+        struct variant *variant = &check->variants[i].variant;
         const size_t length = strlen(variant->backend->name);
         if (strncasecmp(assignment, variant->backend->name, length) != 0 ||
             assignment[length] != '.')
@@ -144,27 +144,27 @@ static bool assign(const struct check_request *check, const char *assignment, st
 static bool find_variants(struct check_options *options, struct catalog *catalog,
                           struct error *error)
 {
-    bool sound = true;
-    for (size_t i = 0; sound && i < options->backends.count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < options->backends.count; i++) {
         struct entry entry;
-        sound = entry_parse(&entry, options->backends.items[i], error) &&
-                add_entry(&options->check, catalog, &entry, error);
+        ok = entry_parse(&entry, options->backends.items[i], error) &&
+             add_entry(&options->check, catalog, &entry, error);
         free(entry.storage);
     }
-    for (size_t i = 0; sound && i < options->assignments.count; i++)
-        sound = assign(&options->check, options->assignments.items[i], error);
-    return sound;
+    for (size_t i = 0; ok && i < options->assignments.count; i++)
+        ok = assign(&options->check, options->assignments.items[i], error);
+    return ok;
 }
 
 static int summarise(const struct check_request *check)
 {
     size_t width = 0, failed = 0, passes = 0;
     for (size_t i = 0; i < check->count; i++)
-        width = MAX(width, strlen(candidate_name(&check->candidates[i]).text));
+        width = MAX(width, strlen(checked_name(&check->variants[i]).text));
     for (size_t i = 0; i < check->count; i++) {
-        candidate_print(&check->candidates[i], (int)width);
-        failed += candidate_failures(&check->candidates[i]) > 0;
-        passes += candidate_passes(&check->candidates[i]);
+        checked_print(&check->variants[i], (int)width);
+        failed += checked_failures(&check->variants[i]) > 0;
+        passes += checked_passes(&check->variants[i]);
     }
     fflush(stdout);
     if (failed)
@@ -201,7 +201,7 @@ static int run(int argc, char **argv)
                            ? run_check(&options)
                            : command_fail(EXIT_USAGE, "%s", error.message);
     catalog_close(&catalog);
-    free(options.check.candidates);
+    free(options.check.variants);
     return status;
 }
 

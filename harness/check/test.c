@@ -1,0 +1,122 @@
+#include "check/test.h"
+
+#include "base/hash.h"
+#include "input/input.h"
+#include "validate/probe.h"
+
+#include <sys/param.h>
+
+enum { REPEATS_FOR_TIMING = 4 }; /* stand for the calls that a run times */
+
+static const double REPEATING_S = 0.02;
+
+unsigned test_form_of(const struct job *job)
+{
+    return 2 * job->in_place + job->inclusive;
+}
+
+struct job test_job_in_form(const struct job *job, unsigned form)
+{
+    struct job formed = *job;
+    formed.inclusive = form % 2;
+    formed.in_place = form / 2;
+    return formed;
+}
+
+/* Of a pair, the second value: an infinite `a` would leave affine's result unspecified. */
+static uint64_t special_value_index(const struct test *test)
+{
+    const struct job *job = &test->job;
+    const uint64_t element = MIN(test->special_index, job->n - 1);
+    if (job->primitive == HARNESS_SAXPY)
+        return element + element % 2 * job->n;
+    return job->op == HARNESS_AFFINE ? 2 * element + 1 : element;
+}
+
+static bool make_own_input(struct solved_input *own, struct pool *pool, const struct test *test,
+                           struct outcome *outcome)
+{
+    const struct job *job = &test->job;
+    char *values = pool_area(pool, AREA_INPUT);
+    struct error error;
+    struct input *input = input_generated(test->input, test->seed, &error);
+    const bool filled = input && input_fill(input, job, values, &error);
+    /* An input with a special_index is a file to an reproduction, and is judged as one. */
+    const bool random = filled && input_is_random(input) && !test->has_special;
+    input_free(input);
+    if (!filled)
+        return outcome_set(outcome, STATUS_ERROR, "%.511s", error.message);
+    if (test->has_special && job->n)
+        element_store(job->type, values, special_value_index(test), test->special_value);
+    return solved_input_make(own, pool, AREA_INPUT, job,
+                             random ? TOLERANCE_RANDOM : TOLERANCE_STRUCTURED, outcome);
+}
+
+bool test_make_inputs(struct test_inputs *inputs, struct pool *pool, const struct test *test,
+                      struct outcome *outcome)
+{
+    inputs->test = test;
+    inputs->own = (struct sample_inputs){0};
+    if (test->probes && test->input)
+        return pool_fit(pool, &test->job, outcome) &&
+               validate_make_probe(&inputs->probe, pool, &test->job, test->seed, outcome) &&
+               make_own_input(inputs->own.inputs, pool, test, outcome);
+    /* The largest tests have one input, and fit more machines for not making room for two. */
+    if (!pool_fit_without_probe(pool, &test->job, outcome))
+        return false;
+    if (test->input)
+        return make_own_input(inputs->own.inputs, pool, test, outcome);
+    const struct job job = probe_job(&test->job);
+    probe_fill(&job, test->seed, pool_area(pool, AREA_INPUT));
+    return solved_input_make(&inputs->probe, pool, AREA_INPUT, &job, probe_tolerance(&job),
+                             outcome);
+}
+
+/* In no regular order, so that an answer left from any earlier call is wrong sooner or later. */
+static bool repeat(struct test_inputs *inputs, struct client *client)
+{
+    for (unsigned call = 0; call < inputs->test->repeats; call++) {
+        struct solved_input *solved =
+            hash_at(inputs->test->seed, call) & 1 ? inputs->own.inputs : &inputs->probe;
+        if (!validate_call(client, solved, " on a later call of one plan",
+                           &(struct judged_call){0}))
+            return false;
+    }
+    return true;
+}
+
+/* The times are dropped. */
+static bool pass_timed_round(struct test_inputs *inputs, struct client *client,
+                             const struct judged_call *first)
+{
+    const struct round_request round = {1e-6, 1, SAMPLE_INPUTS, {1, 1}, .wants_digest = true};
+    return validate_round(client, &inputs->own, first, &round, &(struct round_result){0});
+}
+
+bool test_run(struct test_inputs *inputs, struct client *client)
+{
+    const struct test *test = inputs->test;
+    /* Under a sanitizer or a debugger, a launch may wait for the device, which a timer forbids. */
+    const bool times = test->repeats && !pool_is_wrapped(client->pool);
+    struct judged_call call;
+    client->timing = test->timing;
+    client->outcome = (struct outcome){.status = STATUS_OK};
+    if (test->probes && !validate_probe(client, &inputs->probe, test->plants, &call))
+        return false;
+    if (times && !validate_repeats_and_clock(client, &inputs->probe, &call, REPEATING_S))
+        return false;
+    if ((!test->input || validate_call(client, inputs->own.inputs, "", &call)) &&
+        repeat(inputs, client) && (!times || pass_timed_round(inputs, client, &call)))
+        validate_bounds(client, test->input ? inputs->own.inputs : &inputs->probe);
+    return true;
+}
+
+struct test test_as_run(const struct test *test)
+{
+    struct test run = *test;
+    run.probes = true;
+    run.plants = VALIDATE_RUN_PLANTS;
+    run.input = test->input ? test->input : "random";
+    run.repeats = MAX(test->repeats, REPEATS_FOR_TIMING);
+    return run;
+}
