@@ -97,8 +97,8 @@ void reproduce_test(struct reproductions *saved, struct pool *pool,
 {
     char data_name[32];
     snprintf(data_name, sizeof data_name, "failure-%u.npy", ++saved->count);
-    const struct reproduction reproduction = {checked, test,
-                                              test->has_special && test->job.n ? data_name : NULL};
+    const struct reproduction reproduction = {
+        checked, test, test->special_count && test->job.n ? data_name : NULL};
     struct error error;
     if (!saved->folder)
         saved->folder = output_folder_make(NULL, "check", "", &error);

@@ -29,7 +29,7 @@ static bool still_fails(struct shrinking *search, struct test test)
     const bool passed_probe = test_run(&inputs, search->client);
     if (search->client->outcome.status != failure->outcome.status || interrupt_signal())
         return false;
-    test.has_special &= passed_probe; /* so that no data is saved for nothing */
+    test.special_count *= passed_probe; /* so that no data is saved for nothing */
     *failure = (struct failure){test, search->client->outcome, .recurs = true};
     return true;
 }
@@ -45,9 +45,9 @@ static bool still_fails_at(struct shrinking *search, uint64_t n)
 static void lower_special_index(struct shrinking *search)
 {
     struct test test = search->failure->test;
-    const uint64_t special_index = test.special_index;
-    for (uint64_t tile = 1; test.has_special && tile <= special_index; tile *= 2) {
-        test.special_index = special_index % tile;
+    const uint64_t index = test.specials->index;
+    for (uint64_t tile = 1; test.special_count == 1 && tile <= index; tile *= 2) {
+        test.specials->index = index % tile;
         if (still_fails(search, test))
             return;
     }
@@ -79,7 +79,7 @@ void shrink_failure(struct failure *failure, struct pool *pool, struct client *c
         still_fails(&search, simpler);
     simpler = failure->test;
     simpler.job.offset = simpler.job.out_offset = 0;
-    if (failure->test.job.offset)
+    if (failure->test.job.offset || failure->test.job.out_offset)
         still_fails(&search, simpler);
     lower_special_index(&search);
     lower_size(&search);

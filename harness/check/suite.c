@@ -62,10 +62,12 @@ static struct test *add(struct suite *suite, uint64_t n)
     return &suite->tests[suite->count++];
 }
 
+/* Every other one has an output that is aligned differently from its input. */
 static struct test *add_shifted(struct suite *suite, uint64_t n)
 {
     struct test *test = add(suite, n);
-    test->job.offset = test->job.out_offset = 1 + draw(suite, 3) % 63;
+    test->job.offset = 1 + draw(suite, 3) % 63;
+    test->job.out_offset = draw(suite, 5) % 2 ? test->job.offset : draw(suite, 6) % 64;
     test->plants = VALIDATE_RUN_PLANTS;
     return test;
 }
@@ -78,15 +80,20 @@ static struct test *add_input(struct suite *suite, uint64_t n, const char *input
     return test;
 }
 
-static void add_special(struct suite *suite, uint64_t n, uint64_t special_index, double value)
+static void put_special(struct test *test, uint64_t index, double value)
 {
-    const char *input = job_is_min_or_max(&suite->operation) ? "integers(2, 100)" : "random";
-    struct test *test = add_input(suite, n, input);
-    test->has_special = true;
-    test->special_index = special_index;
-    test->special_value = element_is_float(test->job.type)
-                              ? element_from_real(test->job.type, value)
-                              : element_from_integer(test->job.type, (int64_t)value);
+    const harness_type type = test->job.type;
+    test->specials[test->special_count++] = (struct special){
+        index, element_is_float(type) ? element_from_real(type, value)
+                                      : element_from_integer(type, (int64_t)value)};
+}
+
+static struct test *add_special(struct suite *suite, uint64_t n, uint64_t index, double value)
+{
+    struct test *test =
+        add_input(suite, n, job_is_min_or_max(&suite->operation) ? "integers(2, 100)" : "random");
+    put_special(test, index, value);
+    return test;
 }
 
 static void add_repeats(struct suite *suite, uint64_t n, unsigned repeats, enum timing timing)
@@ -131,12 +138,26 @@ static void add_odd_sizes(struct suite *suite)
         add(suite, primes[i])->plants = VALIDATE_RUN_PLANTS;
     for (uint64_t most = 32; most <= 512 * KIB; most *= 4)
         add_shifted(suite, draw_between(suite, most / 4, most));
-    /* Arrays that end before the first aligned address, and arrays with a head, body and tail. */
-    for (uint64_t offset = 1; offset <= 3; offset++) {
-        struct job *job = &add(suite, offset)->job;
+}
+
+/* Each of the 16 offsets within a vector of bytes: with the output aligned like the input, and,
+ * for an output that is an array, with it at another offset. */
+static void add_alignments(struct suite *suite)
+{
+    for (uint64_t n = 1; n <= 3; n++) { /* arrays that end before the first aligned address */
+        struct job *job = &add(suite, n)->job;
         job->offset = job->out_offset = 1;
-        job = &add(suite, draw_between(suite, 200, 20000))->job;
+    }
+    for (uint64_t offset = 0; offset < 16; offset++) {
+        const uint64_t most = offset % 4 == 3 ? 20000 : 3000;
+        struct job *job = &add(suite, draw_between(suite, 200, most))->job;
         job->offset = job->out_offset = offset;
+        if (!primitives[job->primitive].array_output)
+            continue;
+        job = &add(suite, draw_between(suite, 200, most))->job;
+        job->in_place = false;
+        job->offset = offset;
+        job->out_offset = (7 * offset + 3) % 16;
     }
 }
 
@@ -151,6 +172,33 @@ static void add_starts(struct suite *suite, uint64_t n)
     add_input(suite, 0, "random")->job.init = element_from_integer(type, 7);
     if (element_is_float(type))
         add_input(suite, n, "random")->job.init = element_from_real(type, NAN);
+}
+
+/* Subnormal numbers, which a kernel may flush to zero; and numbers too small and too large for an
+ * accumulator with a fixed point. */
+static void add_magnitudes(struct suite *suite, uint64_t n)
+{
+    const harness_type type = suite->operation.type;
+    add_input(suite, n,
+              type == HARNESS_F64   ? "uniform(1e-310, 1e-309)"
+              : type == HARNESS_F16 ? "uniform(1e-6, 5e-5)"
+                                    : "uniform(1e-40, 1e-39)");
+    if (type != HARNESS_F16)
+        add_input(suite, n, "uniform(1e-30, 1e-29)");
+    if (type != HARNESS_F16 && suite->operation.op != HARNESS_AFFINE)
+        add_input(suite, n, "uniform(1e27, 1e28)");
+}
+
+/* Compared as integers, -0 is below every negative number. */
+static void add_negative_zeros(struct suite *suite, uint64_t n)
+{
+    add_input(suite, n, "constant(-0)");
+    if (suite->operation.op == HARNESS_MIN) {
+        put_special(add_special(suite, n, 0, -3), n - 1, -0.0);
+        put_special(add_special(suite, n, 0, -0.0), n - 1, -3);
+    } else if (suite->operation.op == HARNESS_MAX) {
+        add_special(suite, n, n - 1, -0.0)->input = "uniform(-1, -0.01)";
+    }
 }
 
 static void add_values(struct suite *suite, uint64_t n)
@@ -168,6 +216,8 @@ static void add_values(struct suite *suite, uint64_t n)
         add_special(suite, n, draw_between(suite, 0, n - 1), INFINITY);
         add_special(suite, n, draw_between(suite, 0, n - 1), -INFINITY);
         add_special(suite, n, draw_between(suite, 0, n - 1), NAN);
+        add_magnitudes(suite, n);
+        add_negative_zeros(suite, n);
     }
     add_starts(suite, n);
 }
@@ -176,8 +226,8 @@ static void add_values(struct suite *suite, uint64_t n)
 static void add_each_position(struct suite *suite, double value)
 {
     enum { SHORT = 19, LANES = 32, STRIDE = 4 * LANES + 1, LONG = 70001 };
-    for (uint64_t special_index = 0; special_index < SHORT; special_index++)
-        add_special(suite, SHORT, special_index, value);
+    for (uint64_t index = 0; index < SHORT; index++)
+        add_special(suite, SHORT, index, value);
     for (uint64_t lane = 0; lane < LANES; lane++)
         add_special(suite, (uint64_t)LANES * STRIDE, lane * STRIDE, value);
     add_special(suite, LONG, 0, value);
@@ -206,6 +256,7 @@ struct suite suite_small(const struct job *operation, enum depth depth)
     }
     add_edges(&suite);
     add_odd_sizes(&suite);
+    add_alignments(&suite);
     add_values(&suite, 3);
     add_values(&suite, draw_between(&suite, 40000, 80000));
     if (job_is_min_or_max(operation) && element_is_float(operation->type))
@@ -282,8 +333,7 @@ struct test suite_huge_test(const struct huge_job *huge, harness_op op, harness_
         huge->zeros_then_one ? *add_input(&suite, huge->n, "constant(0)") : *add(&suite, huge->n);
     free(suite.tests);
     test.job.in_place = huge->in_place;
-    test.has_special = huge->zeros_then_one;
-    test.special_index = huge->n - 1;
-    test.special_value = element_from_integer(type, 1);
+    if (huge->zeros_then_one)
+        put_special(&test, huge->n - 1, 1);
     return test;
 }

@@ -20,17 +20,16 @@ struct job test_job_in_form(const struct job *job, unsigned form)
     struct job formed = *job;
     formed.inclusive = form % 2;
     formed.in_place = form / 2;
+    formed.out_offset = formed.in_place ? 0 : job->out_offset;
     return formed;
 }
 
 /* Of a pair, the second value: an infinite `a` would leave affine's result unspecified. */
-static uint64_t special_value_index(const struct test *test)
+static void store_special(const struct job *job, void *values, const struct special *special)
 {
-    const struct job *job = &test->job;
-    const uint64_t element = MIN(test->special_index, job->n - 1);
-    if (job->primitive == HARNESS_SAXPY)
-        return element + element % 2 * job->n;
-    return job->op == HARNESS_AFFINE ? 2 * element + 1 : element;
+    const uint64_t element = MIN(special->index, job->n - 1);
+    const unsigned which = job->primitive == HARNESS_SAXPY ? element % 2 : 1;
+    element_store(job->type, values, job_value_index(job, element, which), special->value);
 }
 
 static bool make_own_input(struct solved_input *own, struct pool *pool, const struct test *test,
@@ -42,12 +41,12 @@ static bool make_own_input(struct solved_input *own, struct pool *pool, const st
     struct input *input = input_generated(test->input, test->seed, &error);
     const bool filled = input && input_fill(input, job, values, &error);
     /* An input with a special_index is a file to an reproduction, and is judged as one. */
-    const bool random = filled && input_is_random(input) && !test->has_special;
+    const bool random = filled && input_is_random(input) && !test->special_count;
     input_free(input);
     if (!filled)
         return outcome_set(outcome, STATUS_ERROR, "%.511s", error.message);
-    if (test->has_special && job->n)
-        element_store(job->type, values, special_value_index(test), test->special_value);
+    for (unsigned i = 0; i < test->special_count && job->n; i++)
+        store_special(job, values, &test->specials[i]);
     return solved_input_make(own, pool, AREA_INPUT, job,
                              random ? TOLERANCE_RANDOM : TOLERANCE_STRUCTURED, outcome);
 }

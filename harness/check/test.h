@@ -14,10 +14,12 @@ struct test {
     unsigned repeats; /* further calls on the same plan, each on the probe or on `input` */
     bool probes;      /* the job's probe comes first */
 
-    bool has_special;       /* one element of `input` is replaced */
-    const char *input;      /* a distribution, which comes after the probe; or NULL */
-    uint64_t special_index; /* which element; the last, if this is past the end */
-    harness_value special_value;
+    const char *input; /* a distribution, which comes after the probe; or NULL */
+    unsigned special_count;
+    struct special {
+        uint64_t index; /* of the element; the last, if this is past the end */
+        harness_value value;
+    } specials[2]; /* replace elements of `input` */
 };
 
 /* A scan's forms are the four values of (in_place, inclusive). Other jobs have only form 0. */

@@ -24,6 +24,11 @@ enum fault {
     TRUNCATES,
     SKIPS_HEAD,
     SKIPS_TAIL,
+    INTEGER_MIN,
+    FLUSHES_SUBNORMALS,
+    FIXED_POINT,
+    SHARED_ALIGNMENT,
+    ONE_OFFSET,
     /* Around it. */
     UNWRITTEN,
     NAN_OUTPUT,

@@ -60,6 +60,13 @@ answers() {
   caught truncates wrong reduce,sum 1 "index 0" "primitive = reduce" "size = 2^20"
   caught skips_head wrong reduce,sum 1 "offset" "${reduce[@]}" "offset = 1"
   caught skips_tail wrong saxpy 1 "index 0" "primitive = saxpy" "size = 3001"
+  printf '%s\n' -3 -0 5 >zero.txt
+  caught integer_min wrong reduce,min 2 "expected -3, got -0" \
+    "primitive = reduce" "op = min" "input_file = zero.txt"
+  caught flushes_subnormals wrong reduce,sum 1 "got 0" "${reduce[@]}" "input = constant(1e-40)"
+  caught fixed_point wrong reduce,sum 1 "got 0" "${reduce[@]}" "input = uniform(1e-30, 1e-29)"
+  caught shared_alignment wrong scan,sum 9 "output offset" "${scan[@]}" "out_offset = 1"
+  caught one_offset wrong reduce,sum 1 "offset" "${reduce[@]}" "offset = 11"
 }
 
 conduct() {

@@ -43,7 +43,15 @@ static double step(const harness_task *task, double state, uint64_t i)
         const uint64_t pair = fault == SWAPS_OPERANDS && (i ^ 1) < task->n ? i ^ 1 : i;
         return in[2 * pair] * state + in[2 * pair + 1];
     }
-    const float x = fault == HALF_PRECISION ? at_half_precision(in[i]) : in[i];
+    float x = fault == HALF_PRECISION ? at_half_precision(in[i]) : in[i];
+    if (fault == FLUSHES_SUBNORMALS && fpclassify(x) == FP_SUBNORMAL)
+        x = 0;
+    if (fault == FIXED_POINT && isnormal(x))
+        x = (float)(round(x * 0x1p60) * 0x1p-60);
+    if (fault == INTEGER_MIN && task->op == HARNESS_MIN && x == 0 && signbit(x) && !isnan(state))
+        return x; /* its bits are those of the least integer */
+    if (fault == ONE_OFFSET && i == 0 && (uintptr_t)in / sizeof *in % 16 == 11)
+        return state;
     const bool is_chosen = task->n >= LARGE && i == task->n / 3;
     if ((fault == DROPS_ONE && is_chosen) || (fault == LOSES_NAN && isnan(x) && i % 32 == 29) ||
         (fault == SKIPS_HEAD && i < -(uintptr_t)in / sizeof *in % VECTOR))
@@ -82,6 +90,10 @@ static void scan(const harness_task *task)
         out[i] = fault == LAST_ONLY && i + 1 < task->n ? 0 : (float)(inclusive ? next : state);
         state = next;
     }
+    /* It moves whole vectors to the aligned address that the input's offset implies. */
+    const bool alike = ((uintptr_t)task->in - (uintptr_t)out) % (VECTOR * sizeof *out) == 0;
+    if (fault == SHARED_ALIGNMENT && !alike && task->n > VECTOR)
+        memmove(out, out + 1, VECTOR * sizeof *out);
 }
 
 static void saxpy(const harness_task *task)
