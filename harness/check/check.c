@@ -9,11 +9,11 @@
 
 enum { MOST_OPERATIONS = PRIMITIVE_COUNT * OP_COUNT * ELEMENT_TYPE_COUNT };
 
-/* One checked's part in the test at hand. */
+/* One variant's part in the current test. */
 struct test_progress {
     bool waiting;   /* it has had no verdict */
-    bool attempted; /* it has just had its turn */
-    struct job job; /* of its last turn */
+    bool attempted; /* it has just run */
+    struct job job; /* that it last ran */
     struct outcome outcome;
 };
 
@@ -32,18 +32,24 @@ static bool is_wanted(unsigned mask, unsigned value)
     return !mask || mask >> value & 1;
 }
 
+static bool is_selected(const struct check_filter *only, const struct job *job)
+{
+    const unsigned flat = 1U << FILTER_FLAT_BIT, features = job_task(job).features % flat;
+    return (job_has(job, FIELD_OP) ? is_wanted(only->ops, job->op) : !only->ops) &&
+           is_wanted(only->primitives, job->primitive) && is_wanted(only->types, job->type) &&
+           (!only->features || only->features & (features ? features : flat));
+}
+
 static void list_operations(struct check *check)
 {
-    const struct check_filter *only = &check->request->only;
+    struct check_filter only = check->request->only;
+    only.features = 0;
     for (unsigned i = 0; i < MOST_OPERATIONS; i++) {
         const struct job operation = {i / ELEMENT_TYPE_COUNT / OP_COUNT,
                                       i / ELEMENT_TYPE_COUNT % OP_COUNT,
                                       .type = i % ELEMENT_TYPE_COUNT};
-        const bool op_wanted = job_has(&operation, FIELD_OP)
-                                   ? is_wanted(only->ops, operation.op)
-                                   : operation.op == HARNESS_SUM && !only->ops;
-        if (op_wanted && is_wanted(only->primitives, operation.primitive) &&
-            is_wanted(only->types, operation.type) && !job_why_meaningless(&operation))
+        if ((job_has(&operation, FIELD_OP) || operation.op == HARNESS_SUM) &&
+            is_selected(&only, &operation) && !job_why_meaningless(&operation))
             check->operations[check->operation_count++] = operation;
     }
 }
@@ -91,7 +97,7 @@ static void run_on(struct check *check, struct test_inputs *inputs, struct clien
     test_run(inputs, client);
 }
 
-/* Poses the test once, for every waiting checked that claims it. */
+/* Makes the test's inputs once, and runs it on every waiting variant that supports it. */
 static bool run_form(struct check *check, const struct test *test)
 {
     const struct check_request *request = check->request;
@@ -100,7 +106,9 @@ static bool run_form(struct check *check, const struct test *test)
     for (size_t i = 0; i < request->count; i++) {
         struct checked_variant *checked = &request->variants[i];
         struct test_progress *progress = &check->progress[i];
-        progress->attempted = progress->waiting && checked_claims(checked, &test->job);
+        progress->attempted = progress->waiting && checked_takes(checked, &test->job);
+        if (interrupt_signal())
+            return error_set(check->error, "interrupted");
         if (!progress->attempted)
             continue;
         if (!inputs.test)
@@ -121,25 +129,28 @@ static bool run_form(struct check *check, const struct test *test)
     return true;
 }
 
-/* Each checked gets one verdict, from the first of the alternatives that it can take. */
+/* Each variant gets one verdict, from the first of the alternatives that it can take. */
 static bool run_test(struct check *check, const struct test *alternatives, size_t count)
 {
     const struct check_request *request = check->request;
     for (size_t i = 0; i < request->count; i++)
         check->progress[i] = (struct test_progress){.waiting = true};
     for (size_t i = 0; i < count; i++) {
-        const struct job *job = &alternatives[i].job;
-        for (unsigned step = 0; step < FORM_COUNT; step++) {
+        /* Another form may change the kind of scan, or drop a feature, but never adds one. */
+        const unsigned form = test_form_of(&alternatives[i].job);
+        for (unsigned change = 0; change < FORM_COUNT; change++) {
             struct test test = alternatives[i];
-            test.job = test_job_in_form(job, test_form_of(job) ^ step);
-            if (!run_form(check, &test))
+            if (!(change & ~form & ~(SCAN_FORM_COUNT - 1)) &&
+                test_set_form(&test.job, form ^ change) &&
+                !(test.required & ~job_task(&test.job).features) &&
+                is_selected(&request->only, &test.job) && !run_form(check, &test))
                 return false;
         }
     }
     for (size_t i = 0; i < request->count; i++) {
         const struct test_progress *progress = &check->progress[i];
-        const bool had_turn = !progress->waiting || progress->outcome.status != STATUS_OK;
-        if (had_turn && !status_is_failure(progress->outcome.status))
+        const bool has_run = !progress->waiting || progress->outcome.status != STATUS_OK;
+        if (has_run && !status_is_failure(progress->outcome.status))
             checked_record(&request->variants[i], &progress->job, &progress->outcome);
     }
     return true;
@@ -160,11 +171,12 @@ static bool run_huge_job(struct check *check, const struct huge_job *huge)
 {
     struct test alternatives[2 * (1 + ELEMENT_TYPE_COUNT)];
     size_t count = 0;
-    for (harness_op op = huge->op;; op = HARNESS_SUM) {
-        alternatives[count++] = suite_huge_test(huge, op, huge->type);
+    const harness_type first_type = huge->job.type;
+    for (harness_op op = huge->job.op;; op = HARNESS_SUM) {
+        alternatives[count++] = suite_huge_test(huge, op, first_type);
         for (unsigned bytes = 1; bytes <= sizeof(harness_value); bytes *= 2)
             for (unsigned type = 0; type < ELEMENT_TYPE_COUNT; type++)
-                if (element_types[type].bytes == bytes && type != huge->type)
+                if (element_types[type].bytes == bytes && type != first_type)
                     alternatives[count++] = suite_huge_test(huge, op, type);
         if (op == HARNESS_SUM)
             break;
@@ -192,18 +204,22 @@ bool check_run(const struct check_request *request, struct pool *pool, struct er
     struct check check = {request, pool, error,
                           .progress = alloc_zeroed(request->count, sizeof *check.progress)};
     list_operations(&check);
+    uint32_t features = 0;
     for (size_t i = 0; i < request->count; i++) {
         checked_open(&request->variants[i], pool, request->timeout_s);
-        for (size_t k = 0; k < check.operation_count; k++)
-            checked_ask_claims(&request->variants[i], &check.operations[k]);
+        features |= request->variants[i].variant.backend->features;
     }
     const struct memory_kinds memory = find_memory_kinds(request);
     bool going = !interrupt_signal() || error_set(error, "interrupted");
     for (size_t k = 0; going && k < check.operation_count; k++)
         going = run_suite(&check, suite_small(&check.operations[k], request->depth));
     for (size_t k = 0; going && k < check.operation_count; k++)
-        going = run_suite(&check, suite_large(&check.operations[k], request->depth, &memory));
-    for (size_t k = 0; going && request->depth == DEPTH_FULL && k < HUGE_JOB_COUNT; k++)
+        going = run_suite(&check, suite_features(&check.operations[k], request->depth, features));
+    for (size_t k = 0; going && k < check.operation_count; k++)
+        going = run_suite(&check, suite_large(&check.operations[k], request->depth, &memory)) &&
+                run_suite(&check, suite_large_features(&check.operations[k], request->depth,
+                                                       features, &memory));
+    for (size_t k = 0; going && request->depth == DEPTH_FULL && k < suite_huge_job_count; k++)
         going = run_huge_job(&check, &suite_huge_jobs[k]);
     show_progress(&check, NULL);
     free(check.reproductions.folder);

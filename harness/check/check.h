@@ -1,4 +1,4 @@
-/* The conformance suite: puts variants through every test that they claim to support. */
+/* The conformance suite: gives variants every test that they support. */
 #ifndef HARNESS_CHECK_CHECK_H
 #define HARNESS_CHECK_CHECK_H
 
@@ -6,9 +6,12 @@
 #include "check/checked.h"
 #include "check/suite.h"
 
-/* A bit for each primitive, operator and type that is wanted. None set means all. */
+/* The features that `--only` can name are bits 0 to 5. The next bit stands for none of them. */
+enum { FILTER_FLAT_BIT = 6 };
+
+/* A bit for each primitive, operator, type and feature that is wanted. None set means all. */
 struct check_filter {
-    unsigned primitives, ops, types;
+    unsigned primitives, ops, types, features;
 };
 
 struct check_request {
@@ -20,7 +23,7 @@ struct check_request {
     bool shows_progress; /* on stderr */
 };
 
-/* Prints each failure on stdout as it is found, and leaves the tallies in the variants. Returns
+/* Prints each failure on stdout as it is found, and leaves the counts in the variants. Returns
  * false if it could not go on: after a signal, or a failure of the reference. */
 bool check_run(const struct check_request *request, struct pool *pool, struct error *error);
 

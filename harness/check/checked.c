@@ -3,7 +3,6 @@
 #include "base/alloc.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* Each failure costs a new worker, and after a few of one primitive the rest say nothing new. */
 enum { MOST_FAILURES = 3 };
@@ -23,45 +22,61 @@ void checked_open(struct checked_variant *checked, struct pool *pool, double tim
         checked->device = opened->device;
 }
 
-/* A variant may take only some sizes, so one refusal settles nothing. */
-static bool supports_some_size(struct checked_variant *checked, struct job job)
+/* The same kind of job, with lines of this length and the usual scalars and alignment. */
+static struct job example_job(const struct job *like, uint32_t layout, uint64_t length)
 {
-    static const uint64_t sizes[] = {1 << 10, 1, 1 << 24};
+    struct job job = {like->primitive, like->op, like->type, .n = length};
+    test_set_form(&job, test_form_of(like));
+    if (job_has(&job, FIELD_ALPHA))
+        job.alpha = element_from_real(element_types[job.type].accumulator, 2.5);
+    else
+        job.init = element_identity(job_out_type(&job), job.op);
+    if (layout == HARNESS_FEATURE_RAGGED) {
+        job.lengths.kind = SEGMENTS_GIVEN;
+        job.ragged = (struct ragged){4, length};
+    } else if (layout) {
+        job.shape = (struct shape){3, {4, length, layout == HARNESS_FEATURE_ROWS ? 1 : 4}};
+        job.axis = 1;
+        shape_count(&job.shape, &job.n);
+    }
+    return job;
+}
+
+/* A variant may take only some sizes, so one refusal settles nothing. */
+static bool supports_some_size(struct checked_variant *checked, const struct job *like,
+                               uint32_t layout)
+{
+    static const uint64_t lengths[] = {1 << 10, 1, 1 << 24};
     struct client *client = &checked->client;
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        job.n = sizes[i];
+    struct job job;
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        job = example_job(like, layout, lengths[i]);
         if (client_supports(client, &job))
             return true;
-        if (status_is_failure(client->outcome.status)) {
-            outcome_set(&checked->unusable, client->outcome.status, "in `supports` for %s: %.350s",
-                        job_describe(&job).text, client->outcome.detail);
-            memset(checked->claims, 0, sizeof checked->claims);
-            return false;
-        }
+        if (status_is_failure(client->outcome.status))
+            return outcome_set(&checked->unusable, client->outcome.status,
+                               "in `supports` for %.140s: %.350s", job_describe(&job).text,
+                               client->outcome.detail);
     }
     if (client->outcome.status == STATUS_SKIPPED)
         checked_record(checked, &job, &client->outcome);
     return false;
 }
 
-void checked_ask_claims(struct checked_variant *checked, const struct job *operation)
+bool checked_takes(struct checked_variant *checked, const struct job *job)
 {
-    for (unsigned form = 0; form < (job_has(operation, FIELD_SCAN) ? FORM_COUNT : 1); form++) {
-        struct job job = test_job_in_form(operation, form);
-        if (job_has(operation, FIELD_ALPHA))
-            job.alpha = element_from_real(element_types[job.type].accumulator, 2.5);
-        else
-            job.init = element_identity(job.type, job.op);
-        if (checked->unusable.status == STATUS_OK &&
-            checked->variant.backend->offers[job.primitive] && !job_why_meaningless(&job) &&
-            supports_some_size(checked, job))
-            checked->claims[job.primitive][job.op][job.type] |= 1 << form;
-    }
-}
-
-bool checked_claims(const struct checked_variant *checked, const struct job *job)
-{
-    return checked->claims[job->primitive][job->op][job->type] >> test_form_of(job) & 1;
+    const struct backend_info *backend = checked->variant.backend;
+    struct operation_state *state = &checked->operations[job->primitive][job->op][job->type];
+    const uint32_t features = job_task(job).features, form = 1U << test_form_of(job);
+    const uint32_t layout =
+        features & (HARNESS_FEATURE_ROWS | HARNESS_FEATURE_COLUMNS | HARNESS_FEATURE_RAGGED);
+    if (checked->unusable.status != STATUS_OK || checked->stopped[job->primitive] ||
+        state->failed || !backend->offers[job->primitive] || features & ~backend->features)
+        return false;
+    if (!(state->asked[layout] & form) && supports_some_size(checked, job, layout))
+        state->supported[layout] |= form;
+    state->asked[layout] |= form;
+    return state->supported[layout] & form;
 }
 
 bool checked_record(struct checked_variant *checked, const struct job *job,
@@ -71,13 +86,14 @@ bool checked_record(struct checked_variant *checked, const struct job *job,
         checked->first[outcome->status].job = *job;
         checked->first[outcome->status].outcome = *outcome;
     }
+    if (status_has_time(outcome->status))
+        checked->tested_features |= job_task(job).features;
     if (!status_is_failure(outcome->status))
         return false;
-    checked->claims[job->primitive][job->op][job->type] = 0;
-    if (++checked->failures[job->primitive] < MOST_FAILURES && outcome->status != STATUS_TIMEOUT)
-        return false;
-    memset(checked->claims[job->primitive], 0, sizeof *checked->claims);
-    return true;
+    checked->operations[job->primitive][job->op][job->type].failed = true;
+    return checked->stopped[job->primitive] =
+               ++checked->failures[job->primitive] >= MOST_FAILURES ||
+               outcome->status == STATUS_TIMEOUT;
 }
 
 size_t checked_passes(const struct checked_variant *checked)
@@ -111,6 +127,8 @@ static void print_counts(const struct checked_variant *checked)
     char *params = variant_params_text(&checked->variant);
     printf(" (%s%s%s)\n", checked->device.name, *params ? "; " : "", params);
     free(params);
+    if (checked->tested_features)
+        printf("    features tested: %s\n", features_text(checked->tested_features).text);
     for (int status = STATUS_INEXACT; status < STATUS_COUNT; status++)
         if (checked->counts[status] && !status_is_failure((enum status)status))
             printf("    first %s: %s: %s\n", status_names[status],

@@ -12,7 +12,7 @@
 struct reproduction {
     const struct checked_variant *checked;
     const struct test *test;
-    const char *data_name; /* or NULL */
+    struct label data_name, offsets_name; /* files beside the experiment, or "" */
 };
 
 __attribute__((format(printf, 4, 5))) static void put(FILE *stream, const char *indent,
@@ -45,12 +45,26 @@ static void put_variant(FILE *stream, const char *indent, const struct checked_v
         put(stream, indent, "timeout", "%gs", checked->client.timeout_s);
 }
 
-static void put_job(FILE *stream, const char *indent, const struct job *job)
+static void put_job(FILE *stream, const char *indent, const struct job *job,
+                    const char *offsets_name)
 {
+    struct label labels[FIELD_COUNT];
+    const char *texts[FIELD_COUNT];
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        labels[field] = job_field_text(job, field);
+        texts[field] = labels[field].text;
+    }
+    texts[FIELD_SEGMENTS] = ""; /* it follows from the others */
+    if (job->shape.rank)
+        texts[FIELD_SIZE] = "";
+    if (*offsets_name)
+        texts[FIELD_SEGMENT_LENGTH] = "";
     for (int field = 0; field < FIELD_COUNT; field++)
-        if (job_has(job, field) && field != FIELD_SEGMENTS)
+        if (!job_field_is_usual(texts, field))
             put(stream, indent, field == FIELD_SIZE ? "size" : job_fields[field].column, "%s",
-                job_field_text(job, field).text);
+                texts[field]);
+    if (*offsets_name)
+        put(stream, indent, "segments_file", "%s", offsets_name);
 }
 
 static void put_experiment(FILE *stream, const char *indent,
@@ -59,9 +73,9 @@ static void put_experiment(FILE *stream, const char *indent,
     const struct test *test = reproduction->test;
     fprintf(stream, "%s[failure]\n", indent);
     put_variant(stream, indent, reproduction->checked);
-    put_job(stream, indent, &test->job);
-    if (reproduction->data_name)
-        put(stream, indent, "input_file", "%s", reproduction->data_name);
+    put_job(stream, indent, &test->job, reproduction->offsets_name.text);
+    if (*reproduction->data_name.text)
+        put(stream, indent, "input_file", "%s", reproduction->data_name.text);
     else if (test->input)
         put(stream, indent, "input", "%s", test->input);
     put(stream, indent, "seed", "%" PRIu64, test->seed);
@@ -82,30 +96,37 @@ static bool save_experiment(const char *path, const struct reproduction *reprodu
 static bool save_data(const char *folder, struct pool *pool,
                       const struct reproduction *reproduction, struct error *error)
 {
+    const char *names[] = {reproduction->data_name.text, reproduction->offsets_name.text};
+    const struct test test = test_as_run(reproduction->test);
     struct outcome outcome;
-    if (!test_make_inputs(&(struct test_inputs){0}, pool, reproduction->test, &outcome))
+    if ((*names[0] || *names[1]) &&
+        !test_make_inputs(&(struct test_inputs){0}, pool, &test, &outcome))
         return error_set(error, "%s", outcome.detail);
-    char *path = alloc_format("%s/%s", folder, reproduction->data_name);
-    const bool saved =
-        save_input(path, SAVE_NPY, &reproduction->test->job, pool_area(pool, AREA_INPUT), error);
-    free(path);
+    bool saved = true;
+    for (size_t i = 0; saved && i < COUNT_OF(names); i++) {
+        char *path = alloc_format("%s/%s", folder, names[i]);
+        saved = !*names[i] || (i ? save_offsets : save_input)(path, SAVE_NPY, &test.job,
+                                                              pool_area(pool, AREA_INPUT), error);
+        free(path);
+    }
     return saved;
 }
 
 void reproduce_test(struct reproductions *saved, struct pool *pool,
                     const struct checked_variant *checked, const struct test *test)
 {
-    char data_name[32];
-    snprintf(data_name, sizeof data_name, "failure-%u.npy", ++saved->count);
-    const struct reproduction reproduction = {
-        checked, test, test->special_count && test->job.n ? data_name : NULL};
+    struct reproduction reproduction = {checked, test, {""}, {""}};
+    saved->count++;
+    if (test->special_count && test->job.n)
+        reproduction.data_name = text_label("failure-%u.npy", saved->count);
+    if (test->job.lengths.kind == SEGMENTS_GIVEN)
+        reproduction.offsets_name = text_label("failure-%u-offsets.npy", saved->count);
     struct error error;
     if (!saved->folder)
         saved->folder = output_folder_make(NULL, "check", "", &error);
     char *path =
         saved->folder ? alloc_format("%s/failure-%u.ini", saved->folder, saved->count) : NULL;
-    if (path &&
-        (!reproduction.data_name || save_data(saved->folder, pool, &reproduction, &error)) &&
+    if (path && save_data(saved->folder, pool, &reproduction, &error) &&
         save_experiment(path, &reproduction, &error))
         printf("  To reproduce it: harness %s\n", path);
     else

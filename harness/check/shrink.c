@@ -34,10 +34,17 @@ static bool still_fails(struct shrinking *search, struct test test)
     return true;
 }
 
-static bool still_fails_at(struct shrinking *search, uint64_t n)
+/* A dimension of the test's shape; or, for a test without one, its size. */
+static uint64_t *extent_of(struct test *test, unsigned dimension)
+{
+    return test->job.shape.rank ? &test->job.shape.dimensions[dimension] : &test->job.n;
+}
+
+static bool still_fails_at(struct shrinking *search, unsigned dimension, uint64_t extent)
 {
     struct test test = search->failure->test;
-    test.job.n = n;
+    *extent_of(&test, dimension) = extent;
+    test_settle_size(&test);
     return still_fails(search, test);
 }
 
@@ -53,17 +60,18 @@ static void lower_special_index(struct shrinking *search)
     }
 }
 
-/* Climbs through 0, 1, 2, 3, 5, 9, 17 ..., which few tiles divide, and then halves the last gap. */
-static void lower_size(struct shrinking *search)
+/* Tries 0, 1, 2, 3, 5, 9, 17 ..., which few tiles divide, and then halves the last gap. */
+static void lower_extent(struct shrinking *search, unsigned dimension)
 {
-    const uint64_t *failing = &search->failure->test.job.n;
+    const uint64_t *failing = extent_of(&search->failure->test, dimension);
     uint64_t least = 0; /* one past the last size that passed */
-    for (uint64_t n = 0; n < *failing && !still_fails_at(search, n); n = n < 2 ? n + 1 : 2 * n - 1)
+    for (uint64_t n = 0; n < *failing && !still_fails_at(search, dimension, n);
+         n = n < 2 ? n + 1 : 2 * n - 1)
         least = n + 1;
     for (int step = 0; least < *failing && may_go_on(search); step++) {
-        /* The suite's sizes lie at edges, so the answer is often next door. */
+        /* The suite's sizes lie at edges, so the smallest that fails is often one of them. */
         const uint64_t middle = step < 2 ? *failing - 1 : least + (*failing - least) / 2;
-        if (!still_fails_at(search, middle))
+        if (!still_fails_at(search, dimension, middle))
             least = middle + 1;
     }
 }
@@ -78,9 +86,17 @@ void shrink_failure(struct failure *failure, struct pool *pool, struct client *c
     if (failure->test.timing != TIMING_KERNEL)
         still_fails(&search, simpler);
     simpler = failure->test;
-    simpler.job.offset = simpler.job.out_offset = 0;
-    if (failure->test.job.offset || failure->test.job.out_offset)
+    simpler.job.offset = simpler.job.out_offset = simpler.job.b_offset = 0;
+    if (!job_equal(&simpler.job, &failure->test.job))
         still_fails(&search, simpler);
+    for (unsigned feature = FORM_REVERSE; feature < FORM_COUNT; feature *= 2) {
+        simpler = failure->test;
+        const unsigned form = test_form_of(&simpler.job);
+        if (form & feature && test_set_form(&simpler.job, form ^ feature))
+            still_fails(&search, simpler);
+    }
     lower_special_index(&search);
-    lower_size(&search);
+    for (unsigned dimension = 0; dimension == 0 || dimension < failure->test.job.shape.rank;
+         dimension++)
+        lower_extent(&search, dimension);
 }

@@ -10,6 +10,7 @@ struct suite {
     struct test *tests; /* the caller frees them */
     size_t count;
     struct job operation; /* only its primitive, operator and type are set */
+    uint32_t required;    /* for the tests that are appended next */
 };
 
 /* Up to about a million elements, simplest first. */
@@ -21,23 +22,24 @@ struct memory_kinds {
     bool has_own_memory;       /* one of them does not */
 };
 
-/* The sizes at which kernels change their ways. */
+/* The sizes at which kernels change their method. */
 struct suite suite_large(const struct job *operation, enum depth depth,
                          const struct memory_kinds *memory);
 
-/* A size past 2^31 or 2^32. Each variant takes it once, with the first operator and type that it
- * supports and has room for. */
+/* The same two for those of `features` that apply to the operation. */
+struct suite suite_features(const struct job *operation, enum depth depth, uint32_t features);
+struct suite suite_large_features(const struct job *operation, enum depth depth, uint32_t features,
+                                  const struct memory_kinds *memory);
+
+/* A size past 2^31 or 2^32. Each variant takes it once: with the job's operator or else with sum,
+ * and with its type or else the narrowest that the variant supports and has room for. */
 struct huge_job {
-    harness_primitive primitive;
-    harness_op op;     /* then sum */
-    harness_type type; /* then the others, narrowest first */
-    bool in_place;
+    struct job job;
     bool zeros_then_one; /* in place of the probe */
-    uint64_t n;
 };
 
-enum { HUGE_JOB_COUNT = 8 };
-extern const struct huge_job suite_huge_jobs[HUGE_JOB_COUNT];
+extern const struct huge_job suite_huge_jobs[];
+extern const size_t suite_huge_job_count;
 
 struct test suite_huge_test(const struct huge_job *huge, harness_op op, harness_type type);
 

@@ -1,7 +1,7 @@
 #include "check/test.h"
 
 #include "base/hash.h"
-#include "input/input.h"
+#include "input/segments.h"
 #include "validate/probe.h"
 
 #include <sys/param.h>
@@ -12,16 +12,39 @@ static const double REPEATING_S = 0.02;
 
 unsigned test_form_of(const struct job *job)
 {
-    return 2 * job->in_place + job->inclusive;
+    return job->inclusive * FORM_INCLUSIVE | job->in_place * FORM_IN_PLACE |
+           job->reverse * FORM_REVERSE | job->split * FORM_SPLIT | job->widens * FORM_WIDENS;
 }
 
-struct job test_job_in_form(const struct job *job, unsigned form)
+bool test_set_form(struct job *job, unsigned form)
 {
-    struct job formed = *job;
-    formed.inclusive = form % 2;
-    formed.in_place = form / 2;
-    formed.out_offset = formed.in_place ? 0 : job->out_offset;
-    return formed;
+    const harness_type old_type = job_out_type(job);
+    job->inclusive = form & FORM_INCLUSIVE;
+    job->in_place = form & FORM_IN_PLACE;
+    job->reverse = form & FORM_REVERSE;
+    job->split = form & FORM_SPLIT;
+    job->widens = form & FORM_WIDENS;
+    job->out_offset = job->in_place ? 0 : job->out_offset;
+    job->b_offset = job->split ? job->b_offset : 0;
+    if (!element_is_float(old_type))
+        job->init =
+            element_from_integer(job_out_type(job), element_to_integer(old_type, job->init));
+    return (form % SCAN_FORM_COUNT == 0 || job_has(job, FIELD_SCAN)) &&
+           (!job->reverse || job_has(job, FIELD_DIRECTION)) &&
+           (!job->split || job_has(job, FIELD_PAIRS)) &&
+           (!job->widens || (job_has(job, FIELD_OP) && job_out_type(job) != job->type)) &&
+           !job_why_meaningless(job);
+}
+
+void test_settle_size(struct test *test)
+{
+    struct job *job = &test->job;
+    if (job->shape.rank)
+        shape_count(&job->shape, &job->n);
+    else if (job->lengths.kind == SEGMENTS_GIVEN)
+        job->ragged = pattern_make(test->pattern, job->n, test->seed, NULL);
+    else if (job_is_ragged(job))
+        segments_count(job, test->seed, &(struct error){""});
 }
 
 /* Of a pair, the second value: an infinite `a` would leave affine's result unspecified. */
@@ -40,7 +63,7 @@ static bool make_own_input(struct solved_input *own, struct pool *pool, const st
     struct error error;
     struct input *input = input_generated(test->input, test->seed, &error);
     const bool filled = input && input_fill(input, job, values, &error);
-    /* An input with a special_index is a file to an reproduction, and is judged as one. */
+    /* An experiment must read special values from a file, so they are judged as a file is. */
     const bool random = filled && input_is_random(input) && !test->special_count;
     input_free(input);
     if (!filled)
@@ -56,18 +79,22 @@ bool test_make_inputs(struct test_inputs *inputs, struct pool *pool, const struc
 {
     inputs->test = test;
     inputs->own = (struct sample_inputs){0};
-    if (test->probes && test->input)
-        return pool_fit(pool, &test->job, outcome) &&
-               validate_make_probe(&inputs->probe, pool, &test->job, test->seed, outcome) &&
-               make_own_input(inputs->own.inputs, pool, test, outcome);
+    const struct job *job = &test->job;
     /* The largest tests have one input, and fit more machines for not making room for two. */
-    if (!pool_fit_without_probe(pool, &test->job, outcome))
+    const bool has_both = test->probes && test->input;
+    if (!(has_both ? pool_fit : pool_fit_without_probe)(pool, job, outcome))
         return false;
+    char *area = pool_area(pool, AREA_INPUT);
+    if (job->lengths.kind == SEGMENTS_GIVEN)
+        pattern_make(test->pattern, job->n, test->seed, job_offsets(job, area));
+    else if (job_is_ragged(job))
+        segments_generate(job, test->seed, job_offsets(job, area));
     if (test->input)
-        return make_own_input(inputs->own.inputs, pool, test, outcome);
-    const struct job job = probe_job(&test->job);
-    probe_fill(&job, test->seed, pool_area(pool, AREA_INPUT));
-    return solved_input_make(&inputs->probe, pool, AREA_INPUT, &job, probe_tolerance(&job),
+        return (!has_both || validate_make_probe(&inputs->probe, pool, job, test->seed, outcome)) &&
+               make_own_input(inputs->own.inputs, pool, test, outcome);
+    const struct job probed = probe_job(job);
+    probe_fill(&probed, test->seed, area);
+    return solved_input_make(&inputs->probe, pool, AREA_INPUT, &probed, probe_tolerance(&probed),
                              outcome);
 }
 

@@ -3,10 +3,13 @@
 #ifndef HARNESS_CHECK_TEST_H
 #define HARNESS_CHECK_TEST_H
 
+#include "check/segments.h"
 #include "validate/timed.h"
 
 struct test {
     struct job job;
+    uint32_t required; /* features that it is there to test, which no other form of it may drop */
+    struct segment_pattern pattern; /* if its lengths are SEGMENTS_GIVEN */
     uint64_t seed;
     enum timing timing;
 
@@ -22,10 +25,23 @@ struct test {
     } specials[2]; /* replace elements of `input` */
 };
 
-/* A scan's forms are the four values of (in_place, inclusive). Other jobs have only form 0. */
-enum { FORM_COUNT = 4 };
+/* A form is a set of these. A variant that lacks a test's form gets the test in another. */
+enum {
+    FORM_INCLUSIVE = 1,
+    FORM_IN_PLACE = 2,
+    FORM_REVERSE = 4,
+    FORM_SPLIT = 8,
+    FORM_WIDENS = 16,
+    SCAN_FORM_COUNT = 4,
+    FORM_COUNT = 32
+};
 unsigned test_form_of(const struct job *job);
-struct job test_job_in_form(const struct job *job, unsigned form);
+
+/* Returns false if the job cannot have this form. */
+bool test_set_form(struct job *job, unsigned form);
+
+/* Sets `n` from a shape, and counts ragged segments. Call it after changing a test's size. */
+void test_settle_size(struct test *test);
 
 /* A test's inputs, in the pool's areas. They serve any number of clients. */
 struct test_inputs {

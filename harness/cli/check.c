@@ -22,25 +22,33 @@ struct check_options {
 
 static bool select_word(struct check_filter *only, const char *word, struct error *error)
 {
-    enum { FIRST_OP = PRIMITIVE_COUNT, FIRST_TYPE = FIRST_OP + OP_COUNT };
-    const char *words[FIRST_TYPE + ELEMENT_TYPE_COUNT];
+    enum {
+        FIRST_OP = PRIMITIVE_COUNT,
+        FIRST_TYPE = FIRST_OP + OP_COUNT,
+        FIRST_FEATURE = FIRST_TYPE + ELEMENT_TYPE_COUNT
+    };
+    const char *words[FIRST_FEATURE + FILTER_FLAT_BIT + 1];
     for (int i = 0; i < (int)COUNT_OF(words); i++)
-        words[i] = i < FIRST_OP     ? primitives[i].name
-                   : i < FIRST_TYPE ? op_names[i - FIRST_OP]
-                                    : element_types[i - FIRST_TYPE].name;
+        words[i] = i < FIRST_OP                          ? primitives[i].name
+                   : i < FIRST_TYPE                      ? op_names[i - FIRST_OP]
+                   : i < FIRST_FEATURE                   ? element_types[i - FIRST_TYPE].name
+                   : i < FIRST_FEATURE + FILTER_FLAT_BIT ? feature_names[i - FIRST_FEATURE]
+                                                         : "flat";
     const int alias =
         text_find(word, &element_types->alias, ELEMENT_TYPE_COUNT, sizeof *element_types);
     const int index =
         alias >= 0 ? FIRST_TYPE + alias : text_find(word, words, COUNT_OF(words), sizeof *words);
     if (index < 0)
-        return list_fail_unknown("primitive, operator or type", word, words, COUNT_OF(words),
-                                 sizeof *words, error);
+        return list_fail_unknown("primitive, operator, type or feature", word, words,
+                                 COUNT_OF(words), sizeof *words, error);
     if (index < FIRST_OP)
         only->primitives |= 1U << index;
     else if (index < FIRST_TYPE)
         only->ops |= 1U << (index - FIRST_OP);
-    else
+    else if (index < FIRST_FEATURE)
         only->types |= 1U << (index - FIRST_TYPE);
+    else
+        only->features |= 1U << (index - FIRST_FEATURE);
     return true;
 }
 
@@ -62,7 +70,7 @@ static bool parse_options(int argc, char **argv, struct check_options *options, 
     const struct command_option table[] = {
         {"quick", NULL, "fewer tasks, for sanitizers and emulators", .flag = &quick},
         {"full", NULL, "add sizes past 2^31 and 2^32, where memory allows", .flag = &full},
-        {"only", "WORD,...", "only these primitives, operators or types; may be repeated",
+        {"only", "WORD,...", "only these primitives, operators, types or features; may be repeated",
          .list = &only},
         {"set", "NAME.PARAM=VALUE", "set a backend's parameter; may be repeated",
          .list = &options->assignments},

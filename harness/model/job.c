@@ -6,7 +6,9 @@
 #include <string.h>
 
 #define HAS(field) (1U << FIELD_##field)
-#define COMMON (HAS(PRIMITIVE) | HAS(TYPE) | HAS(OUT_TYPE) | HAS(SIZE) | HAS(SHAPE) | HAS(OFFSET) | HAS(OUT_OFFSET))
+#define COMMON                                                                                     \
+    (HAS(PRIMITIVE) | HAS(TYPE) | HAS(OUT_TYPE) | HAS(SIZE) | HAS(SHAPE) | HAS(OFFSET) |           \
+     HAS(OUT_OFFSET))
 #define LINES (COMMON | HAS(OP) | HAS(AXIS) | HAS(SEGMENT_LENGTH) | HAS(SEGMENTS))
 #define ORDERED (LINES | HAS(INIT) | HAS(DIRECTION) | HAS(PAIRS) | HAS(B_OFFSET))
 
@@ -27,14 +29,16 @@ const char *const op_names[OP_COUNT] = {
 const char *const scan_kind_names[2] = {"exclusive", "inclusive"};
 const char *const direction_names[2] = {"forward", "reverse"};
 const char *const pairs_names[2] = {"interleaved", "split"};
+const char *const feature_names[FEATURE_COUNT] = {"rows",  "columns", "ragged", "reverse",
+                                                  "split", "widen",   "u8",     "half_affine"};
 const char *const no_yes_names[2] = {"no", "yes"};
 
 bool job_has(const struct job *job, enum field field)
 {
-    const unsigned lacks = (job->op == HARNESS_AFFINE ? 0 : HAS(PAIRS)) |
-                           (job->split ? 0 : HAS(B_OFFSET)) | (job->in_place ? HAS(OUT_OFFSET) : 0) |
-                           (job->shape.rank ? 0 : HAS(SHAPE) | HAS(AXIS)) |
-                           (job->lengths.kind ? 0 : HAS(SEGMENT_LENGTH));
+    const unsigned lacks =
+        (job->op == HARNESS_AFFINE ? 0 : HAS(PAIRS)) | (job->split ? 0 : HAS(B_OFFSET)) |
+        (job->in_place ? HAS(OUT_OFFSET) : 0) | (job->shape.rank ? 0 : HAS(SHAPE) | HAS(AXIS)) |
+        (job->lengths.kind ? 0 : HAS(SEGMENT_LENGTH));
     return (primitives[job->primitive].fields & ~lacks) >> field & 1;
 }
 
@@ -59,13 +63,11 @@ const char *job_why_meaningless(const struct job *job)
 
 struct job_text features_text(uint32_t features)
 {
-    static const char *const names[] = {"rows",  "columns", "ragged", "reverse",
-                                        "split", "widen",   "u8",     "half_affine"};
     struct job_text list = {""};
     char *end = list.text;
-    for (size_t bit = 0; bit < sizeof names / sizeof *names; bit++)
+    for (size_t bit = 0; bit < FEATURE_COUNT; bit++)
         if (features >> bit & 1)
-            end += sprintf(end, "%s%s", *list.text ? ", " : "", names[bit]);
+            end += sprintf(end, "%s%s", *list.text ? ", " : "", feature_names[bit]);
     return list;
 }
 
@@ -84,7 +86,8 @@ bool shape_count(const struct shape *shape, uint64_t *count)
     *count = 1;
     for (size_t i = 0; i < shape->rank; i++) {
         const uint64_t dimension = shape->dimensions[i];
-        if (dimension && (__builtin_mul_overflow(product, dimension, &product) || product > JOB_MAX_ELEMENTS))
+        if (dimension &&
+            (__builtin_mul_overflow(product, dimension, &product) || product > JOB_MAX_ELEMENTS))
             return false;
         *count *= dimension;
     }
@@ -145,8 +148,8 @@ uint64_t job_value_index(const struct job *job, uint64_t element, unsigned which
     return job->op == HARNESS_AFFINE ? 2 * element + which : element;
 }
 
-void job_store_pairs(const struct job *job, void *input, uint64_t first, size_t count, const void *a,
-                     const void *b, size_t step)
+void job_store_pairs(const struct job *job, void *input, uint64_t first, size_t count,
+                     const void *a, const void *b, size_t step)
 {
     const size_t bytes = element_types[job->type].bytes;
     const size_t stride = job_has_separate_pairs(job) ? bytes : 2 * bytes;

@@ -98,12 +98,13 @@ struct primitive {
     bool array_output; /* an output for each element, not for each line */
 };
 
-enum { PRIMITIVE_COUNT = HARNESS_SAXPY + 1, OP_COUNT = HARNESS_AFFINE + 1 };
+enum { PRIMITIVE_COUNT = HARNESS_SAXPY + 1, OP_COUNT = HARNESS_AFFINE + 1, FEATURE_COUNT = 8 };
 extern const struct primitive primitives[PRIMITIVE_COUNT]; /* by harness_primitive */
 extern const char *const op_names[OP_COUNT];               /* by harness_op */
 extern const char *const scan_kind_names[2];               /* by `inclusive` */
-extern const char *const direction_names[2]; /* by `reverse` */
-extern const char *const pairs_names[2]; /* by `split` */
+extern const char *const direction_names[2];               /* by `reverse` */
+extern const char *const pairs_names[2];                   /* by `split` */
+extern const char *const feature_names[FEATURE_COUNT];     /* by the number of the bit */
 extern const char *const no_yes_names[2];
 
 bool job_has(const struct job *job, enum field field);
@@ -164,8 +165,8 @@ bool job_has_separate_pairs(const struct job *job);
 uint64_t job_value_index(const struct job *job, uint64_t element, unsigned which);
 
 /* Stores pairs from number `first` on. Their values lie `step` elements apart at `a` and at `b`. */
-void job_store_pairs(const struct job *job, void *input, uint64_t first, size_t count, const void *a,
-                     const void *b, size_t step);
+void job_store_pairs(const struct job *job, void *input, uint64_t first, size_t count,
+                     const void *a, const void *b, size_t step);
 
 uint64_t job_output_count(const struct job *job);
 

@@ -1,8 +1,10 @@
 add_library(faulty MODULE faulty.c faulty_arithmetic.c)
 target_link_libraries(faulty PRIVATE harness_backend m)
+add_library(faulty_shapes MODULE faulty_shapes.c)
+target_link_libraries(faulty_shapes PRIVATE harness_model)
 
 harness_add_script_test(check.command command.sh)
-foreach(group answers conduct harmless)
+foreach(group answers conduct harmless shapes)
   harness_add_script_test(check.faults.${group} faults.sh ${group})
 endforeach()
 

@@ -3,9 +3,10 @@
 # shellcheck source=tests/e2e.sh
 source "$SOURCE_DIR/tests/e2e.sh"
 export HARNESS_PLUGIN_PATH=$BINARY_DIR/tests/check
+backend=faulty
 
 # caught VARIANT STATUS ONLY SMALLEST DETAIL SETTING... where ONLY narrows the check, SMALLEST is
-# the size that it must arrive at, DETAIL is a part of its message, and the settings make a case
+# the size or shape that it must arrive at, DETAIL is a part of its message, and the settings make a case
 # that shows the fault to a run.
 caught() {
   local variant=$1 status=$2 only=$3 smallest=$4 detail=$5 timeout=60s experiment
@@ -13,12 +14,14 @@ caught() {
   echo "$variant"
   [[ $status == timeout ]] && timeout=2s
 
-  expect_exit 1 check "faulty:$variant" --only "$only" --timeout $timeout
-  expect_text stdout.txt "faulty:$variant $status: "
+  expect_exit 1 check "$backend:$variant" --only "$only" --timeout $timeout
+  expect_text stdout.txt "$backend:$variant $status: "
   expect_text stdout.txt "$detail"
   expect_text stdout.txt "FAILED"
   experiment=$(sed -n 's/^  To reproduce it: harness //p' stdout.txt | head -n 1)
-  expect_equal "$(sed -n 's/^size = //p' "$experiment")" "$smallest"
+  # shellcheck disable=SC2053 # SMALLEST may be a pattern
+  [[ $(sed -En 's/^(size|shape) = //p' "$experiment") == $smallest ]] || fail "$(cat stdout.txt)"
+  rm -rf "again-$variant"
   expect_exit 1 "$experiment" --out "again-$variant" --quiet
   expect_equal "$(cells "again-$variant/results.csv" status)" "$status"
 
@@ -30,7 +33,8 @@ caught() {
 run_beside_sound() {
   local variant=$1 exit=$2 status=$3
   shift 3
-  printf '%s\n' "[case]" "backends = faulty:$variant, faulty:sound" "samples = 5" "$@" >case.ini
+  printf '%s\n' "[case]" "backends = $backend:$variant, $backend:sound" "samples = 5" "warm_up = 0" "$@" >case.ini
+  rm -rf "run-$variant"
   expect_exit "$exit" case.ini --out "run-$variant" --quiet
   expect_equal "$(cells "run-$variant/results.csv" status "variant=$variant")" "$status"
   expect_equal "$(cells "run-$variant/results.csv" status variant=sound)" ok
@@ -102,6 +106,36 @@ harmless() {
   expect_text run-prints/backends.log "chatter on stderr"
   expect_equal "$(cat stdout.txt stderr.txt | grep -c chatter)" 0
   [[ ! -e reports ]] || fail "a check that passed wrote files"
+}
+
+shapes() {
+  backend=faulty_shapes
+  local rows=("shape = 30x100") ragged=("segment_length = integers(0, 16)")
+  expect_exit 0 check $backend:sound --quick
+  expect_text stdout.txt "features tested: rows, columns, ragged, reverse, split, widen, u8, half_affine"
+  expect_exit 0 check $backend:leaks_carry --quick --only flat,reduce
+
+  caught leaks_carry wrong scan,sum,f32,rows 2x1 "index 1" "primitive = scan" "${rows[@]}"
+  # Each line of the row's own input sums to zero, so only the probe shows the carry.
+  run_beside_sound leaks_carry 1 wrong "primitive = fold" "shape = 2x8" "input = constant(0)" "type = bf16"
+  printf '%s\n' 0 4096 6000 >edges.txt
+  caught leaks_at_tile wrong fold,sum,f32,ragged "*" "segment" \
+    "primitive = fold" "segments_file = edges.txt"
+  caught init_once wrong fold,sum,f32,rows "2x*" "index 1" "primitive = fold" "${rows[@]}" "init = 3"
+  caught skips_empty wrong reduce,sum,f32,ragged 0 "index 0" "${reduce[@]}" "${ragged[@]}"
+  caught wrong_axis wrong reduce,sum,f32,columns 1x2x2 "index 0" \
+    "primitive = reduce" "${rows[@]}" "axis = 0"
+  caught flips_output wrong scan,sum,f32,reverse 2 "reverse" "${scan[@]}" "direction = reverse"
+  caught widens_late wrong reduce,u8,widen "[2-9]" "u8 to i32" "${reduce[@]}" "type = u8" "out_type = i32"
+  caught widens_late wrong reduce,f16,widen "[2-9]" "f16 to f32" "${reduce[@]}" "type = f16" "out_type = f32"
+  caught keeps_offsets wrong reduce,sum,f32,ragged "*" "segment" "${reduce[@]}" "${ragged[@]}"
+  caught b_like_a wrong fold,affine,f32,split 2 "b offset" \
+    "${fold[@]}" "op = affine" "pairs = split" "b_offset = 1"
+  for type in f16 bf16; do
+    caught narrow_sum wrong "reduce,$type,flat" "[2-9]" "index 0" "${reduce[@]}" "type = $type"
+    run_beside_sound narrow_sum 1 wrong "primitive = scan" "size = 2^18" "type = $type" "input = constant(0)"
+    run_beside_sound narrow_sum 1 wrong "primitive = reduce" "size = 2^18" "type = $type" "input = constant(0)"
+  done
 }
 
 "$1"

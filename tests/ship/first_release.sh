@@ -50,6 +50,31 @@ size = 1000
 
 [u8]
 type = u8
+
+[rows]
+shape = 20x30
+
+[columns]
+shape = 20x30
+axis = 0
+
+[ragged]
+segment_length = integers(0, 9)
+
+[reverse]
+direction = reverse
+
+[split]
+op = affine
+pairs = split
+
+[widen]
+type = i32
+out_type = i64
+
+[half_affine]
+op = affine
+type = bf16
 END
 expect_exit 0 old.ini --out run
 expect_equal "$(cells run/results.csv status experiment=flat)" ok
