@@ -2,7 +2,6 @@
  * test is tried many times, and fails only if every try does. */
 #include "worker/clock_check.h"
 
-#include "stats/stats.h"
 #include "worker/stopwatch.h"
 
 #include <sys/param.h>
@@ -31,48 +30,73 @@ static bool may_try_again(unsigned tries, int64_t start_ns)
 
 enum step { CALL_AND_SYNC, SYNC_DEVICE, SYNC_DEVICE_AGAIN, DOWNLOAD, DOWNLOAD_AGAIN, STEP_COUNT };
 
-static bool time_steps(struct stage *stage, double steps_us[static STEP_COUNT])
+/* What the steps after a call show. Work that `sync` did not finish makes the next wait for the
+ * whole device, or the next `download`, take longer than the one after it. */
+struct leftovers {
+    double call_us;
+    bool on_other_queue, in_download;
+};
+
+/* For a control, an empty `read` takes the place of the call. */
+static bool find_leftovers(struct stage *stage, bool is_control, struct leftovers *found)
 {
     struct plugin *plugin = stage->memory.plugin;
     const struct staged_array *out = &stage->arrays[ARRAY_OUT];
     const uint64_t bytes = out->info.count ? element_types[out->info.type].bytes : 0;
+    double us[STEP_COUNT];
     for (enum step step = 0; step < STEP_COUNT; step++) {
         harness_value element;
         const double start_us = now_us();
-        if (!(step == CALL_AND_SYNC ? stage_run(stage, 1) && plugin_sync(plugin)
-              : step < DOWNLOAD     ? plugin_sync_device(plugin)
-                                    : plugin_download(plugin, &element, out->address, bytes)))
+        bool done;
+        if (step == CALL_AND_SYNC)
+            done = (is_control
+                        ? plugin_ok(plugin, plugin->table.read(&plugin->context, out->address, 0))
+                        : stage_run(stage, 1)) &&
+                   plugin_sync(plugin);
+        else
+            done = step < DOWNLOAD ? plugin_sync_device(plugin)
+                                   : plugin_download(plugin, &element, out->address, bytes);
+        if (!done)
             return false;
-        steps_us[step] = fmax(now_us() - start_us, 0.01);
+        us[step] = fmax(now_us() - start_us, 0.01);
     }
+    found->call_us = fmin(found->call_us, us[CALL_AND_SYNC]);
+    found->on_other_queue = us[SYNC_DEVICE] > 2 * us[SYNC_DEVICE_AGAIN] + found->call_us / 50 + 2;
+    found->in_download = plugin_has_own_memory(plugin) &&
+                         us[DOWNLOAD] > 2 * us[DOWNLOAD_AGAIN] + found->call_us / 2 + 0.3;
     return true;
 }
 
-/* Work that `sync` did not finish makes the next wait for the whole device, or the next `download`,
- * take longer than the one after it. A delay can also hide that, so it takes several passes in a
- * row. Gives the fastest call too. */
+/* A delay can also hide leftover work, so it takes several passes in a row. And a device that other
+ * programs share can show the same signs for any call, so a control must not. Gives the fastest
+ * call too. */
 static bool check_sync(struct stage *stage, double *call_us)
 {
     struct plugin *plugin = stage->memory.plugin;
     const int64_t start_ns = clock_now_ns();
-    const char *cause = NULL;
-    for (unsigned tries = 0, passes = 0; passes || may_try_again(tries++, start_ns);) {
-        double us[STEP_COUNT];
-        if (!time_steps(stage, us))
+    struct leftovers task = {.call_us = INFINITY}, control = task;
+    unsigned tries = 0, passes = 0, on_other_queue = 0, failed_controls = 0;
+    while (passes || may_try_again(tries, start_ns)) {
+        if (!find_leftovers(stage, false, &task))
             return false;
-        *call_us = fmin(*call_us, us[CALL_AND_SYNC]);
-        const bool other_queue = us[SYNC_DEVICE] > 2 * us[SYNC_DEVICE_AGAIN] + *call_us / 50 + 2;
-        const bool in_download = plugin_has_own_memory(plugin) &&
-                                 us[DOWNLOAD] > 2 * us[DOWNLOAD_AGAIN] + *call_us / 2 + 0.3;
-        passes = other_queue || in_download ? 0 : passes + 1;
+        *call_us = task.call_us;
+        passes = task.on_other_queue || task.in_download ? 0 : passes + 1;
         if (passes == PASSES_IN_A_ROW || passes * *call_us > 1e6 * LONGEST_PASSES_S)
             return true;
-        if (!passes)
-            cause = other_queue ? OUTSIDE_STREAM
-                                : "work ran in `download`: `sync` must finish all of the work";
+        if (passes)
+            continue;
+        tries++;
+        on_other_queue += task.on_other_queue;
+        if (plugin->table.read && !find_leftovers(stage, true, &control))
+            return false;
+        failed_controls += control.on_other_queue || control.in_download;
     }
-    return outcome_set(plugin->outcome, STATUS_ERROR,
-                       "`sync` returned before the work was done; %s", cause);
+    return 4 * failed_controls >= tries ||
+           outcome_set(plugin->outcome, STATUS_ERROR,
+                       "`sync` returned before the work was done; %s",
+                       2 * on_other_queue > tries
+                           ? OUTSIDE_STREAM
+                           : "work ran in `download`: `sync` must finish all of the work");
 }
 
 /* Some calls between the two ends of the device's timer, as both clocks saw them. */
@@ -133,18 +157,29 @@ static bool check_batch(struct stage *stage, double call_us)
     if (agrees(&batch, USUAL_LATENCY_US, step_us))
         return true;
     /* A driver that sleeps, or a device that other programs share, is slow to answer. That delays a
-     * single call as much as a batch, whereas time that the timer misses grows with the calls. */
-    double latencies_us[MOST_TRIES];
+     * single call which takes as long to queue just as much, whereas time that the timer misses
+     * grows with the calls. So the row is kept if a quarter of such calls wait as long as its best
+     * batch. */
+    double latencies_us[MOST_TRIES], least_missed_us = INFINITY;
     const int64_t start_ns = clock_now_ns();
-    for (unsigned tries = 0; may_try_again(tries, start_ns); tries++) {
-        if (!time_batch(stage, 1, 0, &one) ||
-            !time_batch(stage, MAX(calls, LEAST_BATCH_CALLS), 0, &batch))
+    unsigned tries = 0;
+    for (; may_try_again(tries, start_ns); tries++) {
+        if (!time_batch(stage, MAX(calls, LEAST_BATCH_CALLS), 0, &batch))
             return false;
-        latencies_us[tries] = fmax(0, worked_us(&one) - one.reported_us);
-        const double latency_us = tries < 2 ? 0 : stats_median(latencies_us, tries + 1);
-        if (agrees(&batch, USUAL_LATENCY_US + latency_us, step_us))
+        if (agrees(&batch, USUAL_LATENCY_US, step_us))
             return true;
+        if (!time_batch(stage, 1, batch.queueing_us, &one))
+            return false;
+        latencies_us[tries] = fmax(0, one.waiting_us - one.reported_us);
+        if (agrees(&batch, INFINITY, step_us))
+            least_missed_us =
+                fmin(least_missed_us, (1 - TOLERANCE) * worked_us(&batch) - batch.reported_us);
     }
+    unsigned as_slow = 0;
+    for (unsigned i = 0; i < tries; i++)
+        as_slow += USUAL_LATENCY_US + latencies_us[i] >= least_missed_us;
+    if (4 * as_slow >= tries)
+        return true;
     return outcome_set(plugin->outcome, STATUS_ERROR,
                        "the device's timer gave %.4g us for calls that took %.4g us by the host's "
                        "clock: `timer_stop` must give microseconds, and count the work on every "
@@ -180,7 +215,7 @@ bool clock_check(struct stage *stage)
     const uint64_t variant = (uint64_t)1 << stage->spec.variant;
     if (plugin_is_plain_function(stage->memory.plugin))
         return true;
-    double call_us = INFINITY;
+    double call_us = 0;
     if (!check_sync(stage, &call_us))
         return false;
     if (!stage_uses_device_clock(stage, stage_timing(stage)))
