@@ -11,21 +11,12 @@
 struct buffer {
     FILE *stream;
     char *text;
-    size_t length;
+    size_t length, capacity;
 };
 
-static inline FILE *buffer_open(struct buffer *buffer)
-{
-    buffer->stream = open_memstream(&buffer->text, &buffer->length);
-    alloc_require(buffer->stream);
-    return buffer->stream;
-}
+FILE *buffer_open(struct buffer *buffer);
 
 /* The text is complete: running out of memory ends the program. The caller frees it. */
-static inline char *buffer_close(struct buffer *buffer)
-{
-    alloc_require(!ferror(buffer->stream) && fclose(buffer->stream) == 0 && buffer->text);
-    return buffer->text;
-}
+char *buffer_close(struct buffer *buffer);
 
 #endif
