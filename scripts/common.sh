@@ -4,9 +4,15 @@ set -euo pipefail
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build=${HARNESS_BUILD:-$root/build}
+log=
 
 say() {
   echo "${0##*/}: $*" >&2
+}
+
+# logged COMMAND... sends its output to the file $log if that is set, and otherwise to stderr.
+logged() {
+  if [[ -n $log ]]; then "$@" >>"$log" 2>&1; else "$@" >&2; fi
 }
 
 # Those that others stand in for count too: gnuplot-qt provides gnuplot-nox, and conflicts with it.
@@ -36,10 +42,10 @@ apt_install() {
     apt=(sudo "${apt[@]}")
   fi
   # One unreachable source fails the update, though the packages may well come from another.
-  "${apt[@]}" update || true
+  logged "${apt[@]}" update || true
   apt+=(install --yes --no-install-recommends --no-remove)
   # Nor should one package that cannot be had keep out the rest.
-  "${apt[@]}" "$@" || printf '%s\n' "$@" | xargs -n 1 "${apt[@]}" || true
+  logged "${apt[@]}" "$@" || printf '%s\n' "$@" | logged xargs -n 1 "${apt[@]}" || true
 }
 
 # install_packages PURPOSE... installs those that are missing. Where it cannot, it names them and
@@ -62,9 +68,9 @@ configure() {
   if command -v ninja >/dev/null; then
     export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
   fi
-  cmake -S "$root" -B "$build" "$@" >&2
+  logged cmake -S "$root" -B "$build" "$@"
 }
 
 compile() {
-  cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
+  logged cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }
