@@ -1,2 +1,9 @@
-add_library(slowed MODULE slowed.c)
-target_link_libraries(slowed PRIVATE harness_backend ${CMAKE_DL_LIBS})
+foreach(percent 0 5 10 50)
+  add_library(slowed${percent} MODULE slowed.c)
+  target_compile_definitions(slowed${percent} PRIVATE SLOWED_PERCENT=${percent})
+  target_link_libraries(slowed${percent} PRIVATE harness_backend ${CMAKE_DL_LIBS})
+endforeach()
+
+add_executable(stopping stopping.c)
+target_link_libraries(stopping PRIVATE harness_stats m)
+set_target_properties(stopping PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")

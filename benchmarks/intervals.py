@@ -3,6 +3,9 @@
 
 Runs a backend against a copy of itself, in another process, and counts the intervals that wrongly
 exclude 1. On a GPU it also counts how often a planted slowdown of 5% is found.
+
+`stopping` instead simulates rows, and counts the medians' intervals that miss: under the rule that
+the harness stops by, and under one that stops on the 95% interval itself.
 """
 
 import argparse
@@ -34,22 +37,41 @@ def show(what: str, hits: list[bool]) -> None:
     print(f"{what}: {sum(hits)} of {len(hits)} cases, {sum(hits) / len(hits):.1%}")
 
 
+def show_stopping(build: Path) -> None:
+    output = subprocess.check_output([build / "benchmarks" / "stopping"], text=True)
+    print("| Stops on | Spread of rounds | Rounds | Miss | Stop early | Of those, miss |")
+    print("|---|--:|--:|--:|--:|--:|")
+    for line in csv.DictReader(output.splitlines()):
+        count = {key: float(value) for key, value in line.items()}
+        rows, early = count["rows"], count["early"]
+        of_early = f"{count['early_misses']:.0f} of {early:.0f}"
+        if early >= 100:
+            of_early = f"{count['early_misses'] / early:.1%}"
+        print(
+            f"| {count['confidence']:.1%} | {count['spread']:.1%} | {count['rounds'] / rows:.0f} "
+            f"| {count['misses'] / rows:.1%} | {early / rows:.0%} | {of_early} |"
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("backend", choices=["cpu_openmp", "cuda"])
+    parser.add_argument("backend", choices=["cpu_openmp", "cuda", "stopping"])
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--out", type=Path, help="keep the run in this folder")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
     options = parser.parse_args()
 
     build = options.build.resolve()
+    if options.backend == "stopping":
+        show_stopping(build)
+        return
     plugin = build / "lib" / "harness" / f"lib{options.backend}.so"
     on_gpu = options.backend == "cuda"
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         backends = [options.backend, f"copy={shutil.copy(plugin, scratch / 'copy.so')}"]
         if on_gpu:
-            backends.append(f"slowed={build / 'benchmarks' / 'libslowed.so'}")
+            backends.append(f"slowed={build / 'benchmarks' / 'libslowed5.so'}")
         experiment = scratch / "intervals.ini"
         experiment.write_text(EXPERIMENT.format(backends=", ".join(backends)), encoding="utf-8")
         out = options.out or scratch / "run"

@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 static const struct command *const commands[] = {
-    &list_command, &check_command, &report_command, &compare_command, &new_backend_command,
+    &list_command,  &check_command,   &report_command,      &plot_command,
+    &table_command, &compare_command, &new_backend_command,
 };
 
 int command_dispatch(int argc, char **argv)

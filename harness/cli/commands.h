@@ -9,7 +9,8 @@ enum exit_status {
     EXIT_FINE = 0,
     EXIT_FAILED = 1,
     EXIT_USAGE = 2,
-    EXIT_SIGNAL = 128 /* plus its number */
+    EXIT_UNDECIDED = 3, /* of `compare` */
+    EXIT_SIGNAL = 128   /* plus its number */
 };
 
 struct command {
@@ -20,8 +21,8 @@ struct command {
     int (*run)(int argc, char **argv); /* returns the exit status */
 };
 
-extern const struct command run_command, list_command, check_command, report_command,
-    compare_command, new_backend_command;
+extern const struct command run_command, list_command, check_command, report_command, plot_command,
+    table_command, compare_command, new_backend_command;
 
 /* Runs the command that argv[1] names, or else run_command. */
 int command_dispatch(int argc, char **argv);

@@ -1,25 +1,17 @@
 /* `harness FILE.ini` */
-#include "cli/commands.h"
+#include "cli/run.h"
 
 #include "base/files.h"
+#include "cli/commands.h"
 #include "cli/dry_run.h"
 #include "pool/catalog.h"
 #include "pool/interrupt.h"
 #include "pool/threads.h"
 #include "report/report.h"
-#include "run/run.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct run_options {
-    struct plan_request plan;
-    const char *out, *wrapper;
-    struct shard shard;
-    bool dry_run, strict, resume, quiet;
-    char **arguments; /* the whole command line */
-};
 
 static bool parse_shard(const char *text, struct shard *shard)
 {
@@ -88,17 +80,19 @@ static int run_into(struct folder *folder, const struct plan *plan,
         command_fail(EXIT_USAGE, "%s", written ? "interrupted" : error.message);
         char *options_text =
             text_shell_command((char *[]){"--resume", "--out", (char *)path, NULL});
-        if (files_exist_in(path))
+        if (files_exist_in(path) && !options->conclude)
             fprintf(stderr, "Finished rows are in %s. To do the rest, add: %s\n", path,
                     options_text);
         free(options_text);
         return written ? EXIT_SIGNAL + interrupt_signal() : EXIT_USAGE;
     }
     interrupt_release();
+    if (options->conclude)
+        return options->conclude(path, options->context);
     signal(SIGPIPE, SIG_IGN); /* the report's files matter more than who reads the summary */
-    if (!report_build(&path, 1, path, options->quiet ? NULL : stdout, &error))
+    if (!report_build(path, options->quiet ? NULL : stdout, &error))
         return command_fail(EXIT_USAGE, "%s", error.message);
-    printf("%sResults: %s\n", options->quiet ? "" : "\n", path);
+    printf(options->quiet ? "Results: %s\n" : "\nReport: %s/report.html\n", path);
     fflush(stdout);
     if (!closed)
         return command_fail(EXIT_FAILED, "%s", close_error.message);
@@ -130,7 +124,7 @@ static int run_experiment(const struct plan *plan, const struct run_options *opt
     return status;
 }
 
-static int load_and_run(struct run_options *options)
+int run_file(struct run_options *options)
 {
     struct catalog catalog;
     struct plan plan;
@@ -141,7 +135,8 @@ static int load_and_run(struct run_options *options)
     catalog_open(&catalog);
     options->plan.lookup = catalog_find;
     options->plan.catalog = &catalog;
-    if (!plan_load(&plan, &options->plan, &error))
+    if (!plan_load(&plan, &options->plan, &error) ||
+        (options->prepare && !options->prepare(&plan, options->context, &error)))
         status = command_fail(EXIT_USAGE, "%s", error.message);
     else if (options->dry_run && describe_inputs(&plan, stdout, NULL, &error))
         dry_run_print(&plan, options->shard);
@@ -183,7 +178,7 @@ static int run(int argc, char **argv)
                                          .only_count = only.count,
                                          .overrides = overrides.items,
                                          .override_count = overrides.count};
-    return load_and_run(&options);
+    return run_file(&options);
 }
 
 const struct command run_command = {

@@ -1,3 +1,3 @@
 harness_add_stage(compare
-  SOURCES compare.c drift.c match.c print.c sampling.c
-  LINKS harness_report harness_stats)
+  SOURCES compare.c interleaved.c match.c print.c separate.c
+  LINKS harness_experiment harness_report harness_stats)

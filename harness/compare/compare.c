@@ -1,63 +1,57 @@
 #include "compare/steps.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-/* The chance that any of a comparison's intervals misses. */
-static const double RISK_OF_ALL = 0.05;
+/* With more than this share of the rows undecided, a comparison cannot pass. */
+static const double MOST_UNDECIDED = 0.1;
 
-static enum change judge(const struct row_pair *pair, double threshold)
+static enum change change_of(const struct row_pair *pair, double most, struct allowance allowance)
 {
     const struct row *old = pair->rows[SIDE_OLD], *new = pair->rows[SIDE_NEW];
     if (!old || !new)
         return CHANGE_UNMATCHED;
     if ((old->status == STATUS_OK && new->status != STATUS_OK) ||
-        (status_has_time(old->status) && !status_has_time(new->status)))
+        (status_has_time(old->status) && !status_has_time(new->status)) ||
+        (!status_is_failure(old->status) && status_is_failure(new->status)))
         return CHANGE_BROKEN;
-    if (isnan(pair->ratio))
+    if (!pair_is_timed(pair))
         return !status_has_time(old->status) && status_has_time(new->status) ? CHANGE_FIXED
                                                                              : CHANGE_NO_TIME;
-    const double most = 1 + threshold, least = 1 / most;
-    if (pair->interval.low > most)
+    const struct interval interval = pair->interval;
+    if (interval.low > most * allowance.slower)
         return CHANGE_SLOWER;
-    if (pair->interval.high < least)
+    if (interval.high * most * allowance.faster < 1)
         return CHANGE_FASTER;
-    return pair->interval.low >= least && pair->interval.high <= most ? CHANGE_NONE
-                                                                      : CHANGE_UNDECIDED;
+    if (!interval.confident || !(interval.high * allowance.hidden <= most))
+        return CHANGE_UNDECIDED;
+    return interval.low * most >= 1 ? CHANGE_NONE : CHANGE_NOT_SLOWER;
 }
 
-static size_t count_ratios(const struct comparison *comparison)
+void compare_judge(struct comparison *comparison, struct row_pair *pair, struct allowance allowance)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < comparison->pair_count; i++)
-        count += !isnan(comparison->pairs[i].ratio);
-    return count;
+    pair->change = change_of(pair, 1 + comparison->threshold, allowance);
+    comparison->counts[pair->change]++;
 }
 
-bool compare_has_times(const struct comparison *comparison)
+enum compare_outcome compare_outcome(const struct comparison *comparison)
 {
-    return count_ratios(comparison) > 0;
-}
-
-bool compare_load(struct comparison *comparison, const char *old_path, const char *new_path,
-                  double threshold, struct error *error)
-{
-    *comparison = (struct comparison){.threshold = threshold};
-    for (enum side side = 0; side < SIDE_COUNT; side++)
-        if (!saved_load(&comparison->runs[side], side == SIDE_OLD ? old_path : new_path, error) ||
-            !saved_sort_rows(&comparison->runs[side], error))
-            return false;
-    match_rows(comparison);
-    const double risk = RISK_OF_ALL / fmax((double)count_ratios(comparison), 1);
-    if (!sampling_set_intervals(comparison, risk, error))
-        return false;
-    drift_widen_intervals(comparison, risk);
+    const size_t *counts = comparison->counts;
+    if (counts[CHANGE_SLOWER] || counts[CHANGE_BROKEN])
+        return COMPARE_REGRESSION;
+    size_t timed = 0;
+    bool looks_slower = false;
     for (size_t i = 0; i < comparison->pair_count; i++) {
-        struct row_pair *pair = &comparison->pairs[i];
-        pair->change = judge(pair, threshold);
-        comparison->counts[pair->change]++;
+        const struct row_pair *pair = &comparison->pairs[i];
+        timed += pair_is_timed(pair);
+        looks_slower |=
+            pair->change == CHANGE_UNDECIDED && !(pair->ratio <= 1 + comparison->threshold);
     }
-    return true;
+    if (!timed)
+        return COMPARE_NOTHING;
+    return looks_slower || counts[CHANGE_UNMATCHED] ||
+                   (double)counts[CHANGE_UNDECIDED] > MOST_UNDECIDED * (double)timed
+               ? COMPARE_UNDECIDED
+               : COMPARE_PASSED;
 }
 
 void compare_free(struct comparison *comparison)

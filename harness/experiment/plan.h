@@ -11,6 +11,13 @@
 #include "model/status.h"
 #include "model/timing.h"
 
+/* For `compare --run`. The second half of a section's variants is compared with the first, and a
+ * case takes no more launches once each ratio's interval lies on one side of `most_ratio`. */
+struct plan_gate {
+    double most_ratio; /* 0 in any other run */
+    double confidence;
+};
+
 struct plan_section {
     char *name;
     struct variant *variants; /* each is one row of every case */
@@ -31,6 +38,7 @@ struct plan_section {
     double timeout_s; /* 0 for the default, which grows with the size */
     unsigned samples; /* 0 if unset */
     unsigned launches;
+    struct plan_gate gate;
 };
 
 struct plan_case {

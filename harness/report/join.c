@@ -130,6 +130,21 @@ static void label_runs(struct joined *joined)
     dictionary_free(&labels);
 }
 
+static void find_user_labels(struct joined *joined, const struct saved_run *run)
+{
+    struct dictionary backends = {0};
+    for (size_t i = 0; i < run->row_count; i++)
+        dictionary_add(&backends, run->rows[i].backend);
+    for (size_t i = 0; i < backends.count; i++) {
+        const char *path = saved_fact(run, "backend.%s.path", backends.words[i]);
+        char *own_file = alloc_format("lib%s.so", backends.words[i]);
+        if (*path && strcmp(basename(path), own_file) != 0)
+            dictionary_add(&joined->user_labels, backends.words[i]);
+        free(own_file);
+    }
+    dictionary_free(&backends);
+}
+
 bool join_load(struct joined *joined, const char *const *paths, size_t count, struct error *error)
 {
     *joined = (struct joined){0};
@@ -148,6 +163,8 @@ bool join_load(struct joined *joined, const char *const *paths, size_t count, st
     dictionary_free(&seen);
     for (size_t i = 0; fine && i < joined->run_count; i++)
         fine = saved_sort_rows(&joined->runs[i].whole, error);
+    for (size_t i = 0; i < joined->run_count; i++)
+        find_user_labels(joined, &joined->runs[i].whole);
     label_runs(joined);
     return fine;
 }
@@ -164,4 +181,5 @@ void join_free(struct joined *joined)
         free(run->why_not_joined);
     }
     free(joined->runs);
+    dictionary_free(&joined->user_labels);
 }

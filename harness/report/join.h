@@ -15,6 +15,7 @@ struct joined_run {
 struct joined {
     struct joined_run *runs;
     size_t run_count;
+    struct dictionary user_labels; /* backends whose name is not that of their plugin's file */
 };
 
 /* A folder that is named twice counts once. Call join_free whatever the result. */

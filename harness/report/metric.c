@@ -1,90 +1,132 @@
 #include "report/metric.h"
 
-#include "base/buffer.h"
 #include "report/format/digits.h"
+#include "report/speedup.h"
 
 #include <math.h>
 
-const struct metric_words metric_words[METRIC_COUNT] = {
+/* Half-widths of an interval, over its median. Past the second, even the first digit is in doubt.
+ */
+static const double NOISY = 0.05, VERY_NOISY = 0.25;
+
+static const struct estimate none = {NAN, NAN, NAN};
+
+const struct metric_info metrics[METRIC_COUNT] = {
     [METRIC_THROUGHPUT] = {"throughput", "Throughput (GB/s)"},
     [METRIC_TIME] = {"time", "Median time (µs)"},
     [METRIC_SPEEDUP] = {"speedup", "Speed-up (×)"},
+    [METRIC_ERROR] = {"error", "Largest relative error"},
+    [METRIC_CEILING] = {"ceiling", "Share of the ceiling (%)"},
+    [METRIC_SCALING] = {"scaling", "Scaling (×)"},
 };
 
-static struct estimate estimate_of(enum metric metric, const struct row *row)
+static struct estimate saved_estimate(enum metric metric, const struct row *row)
 {
     if (metric == METRIC_TIME)
         return (struct estimate){row->median_us, row->ci_low_us, row->ci_high_us};
     if (metric == METRIC_SPEEDUP)
         return (struct estimate){row->speedup, row->speedup_low, row->speedup_high};
-    const double work = row->gb_per_s * row->median_us;
-    return (struct estimate){row->gb_per_s, work / row->ci_high_us, work / row->ci_low_us};
+    const double rate = metric == METRIC_CEILING ? row->percent_of_ceiling : row->gb_per_s;
+    return (struct estimate){rate, rate * row->median_us / row->ci_high_us,
+                             rate * row->median_us / row->ci_low_us};
 }
 
-static bool is_showable(double value)
+static double if_showable(double value)
 {
-    return value > 1e-12 && value < 1e15;
+    return value > 1e-12 && value < 1e15 ? value : NAN;
 }
 
 struct estimate metric_of(enum metric metric, const struct row *row)
 {
-    const struct estimate none = {NAN, NAN, NAN};
-    const struct estimate raw = row && row_is_timed(row) ? estimate_of(metric, row) : none;
-    if (!is_showable(raw.value))
+    if (!row || !row_is_timed(row))
         return none;
-    return (struct estimate){raw.value, is_showable(raw.low) ? raw.low : NAN,
-                             is_showable(raw.high) ? raw.high : NAN};
+    if (metric == METRIC_ERROR)
+        return (struct estimate){row->max_error < 1e-60 ? 0 : row->max_error, NAN, NAN};
+    const struct estimate saved = saved_estimate(metric, row);
+    return isnan(if_showable(saved.value))
+               ? none
+               : (struct estimate){saved.value, if_showable(saved.low), if_showable(saved.high)};
 }
 
-unsigned metric_marks(const struct row *row)
+struct estimate estimate_divide(struct estimate a, struct estimate b)
 {
-    return (row->status == STATUS_INEXACT ? MARK_INEXACT : 0) |
-           (row_has_flag(row, "noisy") ? MARK_NOISY : 0) |
-           (row_has_flag(row, "throttled") ? MARK_THROTTLED : 0);
+    const double ratio = a.value / b.value;
+    return (struct estimate){ratio, ratio / exp(hypot(log(a.value / a.low), log(b.high / b.value))),
+                             ratio * exp(hypot(log(a.high / a.value), log(b.value / b.low)))};
 }
 
-struct cell *metric_add_cell(struct table *table, enum metric metric, const struct row *row)
+struct estimate metric_at(const struct grid *grid, enum metric metric, size_t x, size_t curve)
 {
-    if (row && !status_has_time(row->status))
-        return table_add(table, "%s", status_names[row->status]);
-    const double value = metric_of(metric, row).value;
-    struct cell *cell = table_add(table, "%s", digits_of(value).text);
-    if (row && !isnan(value))
-        cell->marks = metric_marks(row);
+    if (metric != METRIC_SCALING)
+        return metric_of(metric, grid_row(grid, x, curve));
+    const struct estimate first = metric_of(METRIC_TIME, grid_row(grid, 0, curve));
+    if (grid->curves[curve].ignores_x || isnan(first.value))
+        return none;
+    return x ? estimate_divide(first, metric_of(METRIC_TIME, grid_row(grid, x, curve)))
+             : (struct estimate){1, 1, 1};
+}
+
+bool metric_has_values(const struct grid *grid, enum metric metric)
+{
+    for (size_t x = 0; x < grid->x_count; x++) {
+        for (size_t curve = 0; curve < grid->curve_count; curve++) {
+            const struct row *row = grid_row(grid, x, curve);
+            if (row && !isnan(metric_at(grid, metric, x, curve).value) &&
+                (metric != METRIC_SPEEDUP || row->baseline_row != row->row))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool metric_is_noisy(const struct row *row, double share)
+{
+    const double reach = fmax(row->ci_high_us - row->median_us, row->median_us - row->ci_low_us);
+    return row_is_timed(row) && row_has_flag(row, "noisy") &&
+           reach > fmax(share * row->median_us, row->resolution_us);
+}
+
+/* Noise is marked only where it leaves the first digit, or which row is the fastest, in doubt. */
+static bool noise_matters(const struct grid *grid, size_t x, const struct row *row)
+{
+    const struct row *fastest = grid->xs[x].fastest;
+    if (!metric_is_noisy(row, NOISY))
+        return false;
+    const bool very_noisy = metric_is_noisy(row, VERY_NOISY);
+    if (very_noisy || grid->mixes_cases)
+        return very_noisy;
+    for (size_t curve = 0; row == fastest && curve < grid->curve_count; curve++) {
+        const struct row *other = grid_timed(grid, x, curve);
+        if (other && other != row && !speedup_clear_sign(row, other))
+            return true;
+    }
+    return row != fastest && !speedup_clear_sign(row, fastest);
+}
+
+struct cell *metric_add_cell(struct table *table, const struct grid *grid, enum metric metric,
+                             size_t x, size_t curve)
+{
+    const struct row *row = grid_row(grid, x, curve);
+    const double value = metric_at(grid, metric, x, curve).value;
+    const bool failed = row && !status_has_time(row->status);
+    struct cell *cell =
+        metric == METRIC_ERROR && value > 0
+            ? table_add(table, "%.1e", value)
+            : table_add(table, "%s", failed ? status_names[row->status] : digits_of(value).text);
+    cell->is_missing = isnan(value);
+    cell->number = value;
+    if (!row || isnan(value))
+        return cell;
+    cell->marks = row->status == STATUS_INEXACT ? MARK_INEXACT : 0;
+    if (metric == METRIC_ERROR)
+        return cell;
+    const bool is_exactly_1 = metric == METRIC_SPEEDUP && row->baseline_row == row->row;
+    const bool above_ceiling = (metric == METRIC_THROUGHPUT || metric == METRIC_CEILING) &&
+                               row->percent_of_ceiling > 100 && row_has_flag(row, "in_cache");
+    cell->marks |= (!is_exactly_1 && noise_matters(grid, x, row) ? MARK_NOISY : 0) |
+                   (row_has_flag(row, "throttled") ? MARK_THROTTLED : 0) |
+                   (above_ceiling ? MARK_IN_CACHE : 0);
+    cell->bold = grid->curve_count > 1 && !grid->mixes_cases && metric != METRIC_SCALING &&
+                 row == grid->xs[x].fastest;
     return cell;
-}
-
-unsigned metric_varying(const struct grid *sweeps, size_t count)
-{
-    unsigned facets = 0;
-    for (size_t i = 1; i < count; i++)
-        facets |= facet_differences(sweeps[i].example, sweeps->example);
-    return facets & sweeps->section->varying;
-}
-
-char *metric_caption(enum metric metric, const struct grid *sweeps, size_t count)
-{
-    const struct section *section = sweeps->section;
-    struct buffer text;
-    FILE *stream = buffer_open(&text);
-    if (metric == METRIC_SPEEDUP)
-        fprintf(stream, "Speed-up over %s", section->baseline ? section->baseline : "the baseline");
-    else
-        fputs(metric_words[metric].axis, stream);
-    const unsigned common = (FACETS_SPOKEN | section->varying) & ~metric_varying(sweeps, count);
-    char *what = facet_describe(sweeps->example, common);
-    fprintf(stream, "%s%s", *what ? ": " : "", what);
-    free(what);
-    if (sweeps->size_count == 1)
-        fprintf(stream, ", %s elements", digits_size(*sweeps->sizes).text);
-    fputc('.', stream);
-    bool mixed = false;
-    for (size_t i = 0; i < count; i++)
-        mixed |= sweeps[i].mixes_clocks;
-    if (mixed)
-        fputs(metric == METRIC_SPEEDUP
-                  ? " Between a device's clock and the host's, whole calls are compared."
-                  : " A device's clock leaves out the launch, and the host's does not.",
-              stream);
-    return buffer_close(&text);
 }

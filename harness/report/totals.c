@@ -1,85 +1,70 @@
 #include "report/totals.h"
 
 #include "base/alloc.h"
-#include "report/format/digits.h"
-#include "report/metric.h"
+#include "report/speedup.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
-static void add_row(struct totals *totals, const struct row *row)
+void ratios_add(struct ratios *ratios, double ratio)
 {
-    totals->timed++;
-    totals->marks |= metric_marks(row) & MARK_INEXACT;
-    const struct row *largest = totals->largest;
-    if (!largest || row->bytes > largest->bytes ||
-        (row->bytes == largest->bytes && row->median_us < largest->median_us))
-        totals->largest = row;
-    const double speedup = metric_of(METRIC_SPEEDUP, row).value;
-    if (isnan(speedup))
+    if (!(ratio > 0))
         return;
-    totals->speedups++;
-    totals->log_speedup_sum += log(speedup);
-    totals->least_speedup = fmin(totals->least_speedup, speedup);
-    totals->most_speedup = fmax(totals->most_speedup, speedup);
+    ratios->least = ratios->count ? fmin(ratios->least, ratio) : ratio;
+    ratios->most = fmax(ratios->most, ratio);
+    ratios->log_sum += log(ratio);
+    ratios->count++;
 }
 
-void totals_add_sweep(struct all_totals *list, const struct grid *sweep)
+double ratios_mean(const struct ratios *ratios)
 {
-    for (size_t variant = 0; variant < sweep->variant_count; variant++) {
-        const size_t number = dictionary_add(&list->names, sweep->variants[variant]->name);
-        if (number == list->count) {
-            list->items = alloc_grow(list->items, number, sizeof *list->items);
-            list->items[list->count++] = (struct totals){
-                .variant = sweep->variants[variant], .least_speedup = NAN, .most_speedup = NAN};
-        }
-        for (size_t size = 0; size < sweep->size_count; size++) {
-            const struct row *row = grid_timed(sweep, size, variant);
-            if (!row)
-                continue;
-            add_row(&list->items[number], row);
-            list->items[number].wins += row == sweep->fastest[size];
+    return ratios->count ? exp(ratios->log_sum / (double)ratios->count) : NAN;
+}
+
+static struct totals add_up(const struct grid *grid, size_t curve)
+{
+    struct totals totals = {.curve = curve};
+    const struct row *largest = NULL;
+    for (size_t x = 0; x < grid->x_count; x++) {
+        const struct row *row = grid_timed(grid, x, curve), *fastest = grid->xs[x].fastest;
+        if (!row)
+            continue;
+        totals.wins += row == fastest;
+        totals.is_inexact |= row->status == STATUS_INEXACT;
+        ratios_add(&totals.slowdowns, speedup_between(fastest, row));
+        if (!largest || row->bytes > largest->bytes ||
+            (row->bytes == largest->bytes && row->median_us < largest->median_us)) {
+            largest = row;
+            totals.largest = x;
         }
     }
+    return totals;
 }
 
-struct all_totals totals_section(const struct section *section)
+static double rank_of(const struct totals *totals, size_t most_cases)
 {
-    struct all_totals list = {0};
-    for (size_t i = 0; i < section->sweep_count; i++)
-        totals_add_sweep(&list, &section->sweeps[i]);
-    return list;
+    const double few_cases = 2 * totals->slowdowns.count < most_cases ? 1e3 : 0;
+    return totals->slowdowns.count ? log(ratios_mean(&totals->slowdowns)) + few_cases : INFINITY;
 }
 
-void totals_free(struct all_totals *list)
+static int fastest_first(const void *a, const void *b, void *most_cases)
 {
-    free(list->items);
-    dictionary_free(&list->names);
+    const struct totals *left = a, *right = b;
+    const double first = rank_of(left, *(size_t *)most_cases),
+                 second = rank_of(right, *(size_t *)most_cases);
+    return first != second ? (first > second) - (first < second)
+                           : (left->curve > right->curve) - (left->curve < right->curve);
 }
 
-const struct totals *totals_find(const struct all_totals *list, const struct curve *variant)
+struct totals *totals_rank(const struct grid *grid)
 {
-    const size_t number = dictionary_find(&list->names, variant->name);
-    return number < list->count ? &list->items[number] : NULL;
-}
-
-double totals_speedup(const struct totals *totals)
-{
-    return totals && totals->speedups ? exp(totals->log_speedup_sum / (double)totals->speedups)
-                                      : NAN;
-}
-
-double totals_best_speedup(const struct all_totals *list)
-{
-    double best = NAN;
-    for (size_t i = 0; list->count > 1 && i < list->count; i++)
-        best = fmax(best, totals_speedup(&list->items[i]));
-    return best;
-}
-
-void totals_add_cell(struct table *table, const struct totals *totals, double best)
-{
-    struct cell *cell = table_add(table, "%s", digits_of(totals_speedup(totals)).text);
-    cell->marks = totals && totals->speedups ? totals->marks : 0;
-    cell->bold = totals_speedup(totals) == best;
+    struct totals *all = alloc_zeroed(grid->curve_count, sizeof *all);
+    size_t most_cases = 0;
+    for (size_t curve = 0; curve < grid->curve_count; curve++) {
+        all[curve] = add_up(grid, curve);
+        most_cases = MAX(most_cases, all[curve].slowdowns.count);
+    }
+    qsort_r(all, grid->curve_count, sizeof *all, fastest_first, &most_cases);
+    return all;
 }

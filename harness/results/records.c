@@ -22,7 +22,7 @@ static bool needs_apostrophe(const char *text)
     return *text && strchr("=+-@\t\r", *text);
 }
 
-static void write_text(FILE *stream, const char *text, bool guarded)
+void records_write_text(FILE *stream, const char *text, bool guarded)
 {
     char *repaired = utf8_repair(text);
     char *cell = alloc_format("%s%s", guarded && needs_apostrophe(repaired) ? "'" : "", repaired);
@@ -43,7 +43,7 @@ static void write_cell(FILE *stream, enum column_kind kind, const void *field)
         if (isfinite(number))
             fprintf(stream, kind == COLUMN_COUNT ? "%.0f" : "%.7g", number);
     } else if (*(const char *const *)field) {
-        write_text(stream, *(const char *const *)field, kind != COLUMN_NUMERAL);
+        records_write_text(stream, *(const char *const *)field, kind != COLUMN_NUMERAL);
     }
 }
 

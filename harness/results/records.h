@@ -32,6 +32,9 @@ struct schema {
 /* Makes every cell of a record missing: "" or NaN. */
 void record_clear(const struct schema *schema, void *record);
 
+/* One cell. If `guarded`, text that a spreadsheet would evaluate gets an apostrophe. */
+void records_write_text(FILE *stream, const char *text, bool guarded);
+
 void records_write_header(const struct schema *schema, FILE *stream);
 void records_write(const struct schema *schema, FILE *stream, const void *records, size_t count);
 

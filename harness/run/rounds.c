@@ -3,6 +3,8 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/hash.h"
+#include "stats/paired.h"
+#include "stats/stopping.h"
 
 #include <math.h>
 #include <sched.h>
@@ -10,8 +12,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Fewer would let a lucky streak end a row. */
-enum { LEAST_ROUNDS_FOR_PRECISION = 10, ROUNDS_PER_MAX_TIME = 24 };
+enum { ROUNDS_PER_MAX_TIME = 24, ROUNDS_PER_GATED_LAUNCH = 5 };
 static const double LONGEST_SLICE_S = 0.01;
 static const double FIRST_WARM_UP_S = 0.02, LATER_WARM_UP_S = 0.002;
 /* Times on a device's clock settle sooner, and vary far less within a round than between two. */
@@ -36,13 +37,6 @@ struct schedule {
     unsigned launch, round;
     int cpu; /* of this round */
 };
-
-bool rounds_are_precise(const struct series *series, double precision)
-{
-    const struct interval interval = stats_median_interval(series, RUN_CONFIDENCE);
-    return fmax(interval.high - series->median, series->median - interval.low) <=
-           precision * series->median;
-}
 
 static size_t share_of(size_t total, unsigned launches)
 {
@@ -71,7 +65,7 @@ static struct round_request plan_round(const struct schedule *schedule, struct r
     else if (row->times->readings[row->sample_count - 1].time_us > NEEDS_NO_WARM_UP_US)
         round.warm_up_s = 0;
     if (section->samples) {
-        const size_t even = MAX(1, section->samples / LEAST_ROUNDS_FOR_PRECISION);
+        const size_t even = MAX(1, section->samples / STOPPING_FIRST_LOOK);
         round.max_samples =
             MIN(MIN(even, ROUND_MAX_SAMPLES), samples_due(schedule) - row->sample_count);
         round.sampling_s = LONGEST_COUNTED_ROUND_S;
@@ -138,14 +132,13 @@ static bool has_become_precise(const struct schedule *schedule, struct row_state
 {
     if (row->rounds < row->next_look)
         return false;
-    row->next_look = row->rounds + MAX(2, row->rounds / 4);
+    row->next_look = stopping_next_look(row->rounds);
     const struct row_times *times = &row->times[SAMPLE_OWN];
     struct series series = series_build(times->readings, row->sample_count, 0);
-    /* More rounds cannot narrow an interval past that. Clocks tick, so it is often met exactly, and
-     * rounding must not decide. */
-    const double narrowest = 1.001 * times->resolution_us / series.median / 2;
-    const bool precise = rounds_are_precise(&series, fmax(schedule->section->precision, narrowest));
+    const bool precise = stopping_is_precise(&series, STOPPING_CONFIDENCE,
+                                             schedule->section->precision, times->resolution_us);
     series_free(&series);
+    row->stopped_early = precise && schedule->section->launches == 1;
     return precise;
 }
 
@@ -154,6 +147,8 @@ static bool has_finished_launch(const struct schedule *schedule, struct row_stat
     const struct plan_section *section = schedule->section;
     if (section->samples)
         return row->sample_count >= samples_due(schedule);
+    if (section->gate.most_ratio)
+        return row->rounds >= ROUNDS_PER_GATED_LAUNCH * schedule->launch;
     if (schedule->launch > 1)
         return row->rounds >= row->rounds_per_launch * schedule->launch;
     row->rounds_per_launch = row->rounds;
@@ -241,6 +236,34 @@ static void run_launch(struct schedule *schedule, struct row_state *const *rows,
     free(running);
 }
 
+static bool pair_is_decided(const struct plan_gate *gate, const struct row_state *old,
+                            const struct row_state *new)
+{
+    const bool by_calls = old->device_clock != new->device_clock;
+    const struct interval interval =
+        paired_ratio((by_calls ? row_state_call_times(new) : new->times)->readings,
+                     new->sample_count,
+                     (by_calls ? row_state_call_times(old) : old->times)->readings,
+                     old->sample_count, gate->confidence)
+            .interval;
+    /* The margin keeps the decision when the times are read back from their seven digits. */
+    return interval.confident && (interval.low > gate->most_ratio * 1.00001 ||
+                                  interval.high < gate->most_ratio / 1.00001);
+}
+
+static bool gate_is_decided(const struct schedule *schedule, struct row_state *const *rows,
+                            size_t count)
+{
+    const size_t half = schedule->section->variant_count / 2;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++)
+            if (rows[j]->number == rows[i]->number + half && row_state_has_time(rows[i]) &&
+                row_state_has_time(rows[j]) &&
+                !pair_is_decided(&schedule->section->gate, rows[i], rows[j]))
+                return false;
+    return true;
+}
+
 void rounds_run(const struct plan_case *planned, struct sample_inputs *own,
                 struct solved_input *probe, struct row_state **rows, size_t count)
 {
@@ -248,9 +271,12 @@ void rounds_run(const struct plan_case *planned, struct sample_inputs *own,
     struct schedule schedule = {planned, section, own, probe,
                                 .seed = hash_at(section->seed, planned->first_row)};
     for (size_t i = 0; i < count; i++)
-        rows[i]->next_look = MAX(2, share_of(LEAST_ROUNDS_FOR_PRECISION, section->launches));
-    for (schedule.launch = 1; schedule.launch <= section->launches; schedule.launch++)
+        rows[i]->next_look = MAX(2, share_of(STOPPING_FIRST_LOOK, section->launches));
+    for (schedule.launch = 1; schedule.launch <= section->launches; schedule.launch++) {
         run_launch(&schedule, rows, count);
+        if (section->gate.most_ratio && gate_is_decided(&schedule, rows, count))
+            break;
+    }
 
     for (size_t i = 0; i < count; i++)
         for (unsigned kind = 0; kind < rows[i]->kind_count; kind++) {

@@ -12,7 +12,4 @@
 void rounds_run(const struct plan_case *planned, struct sample_inputs *own,
                 struct solved_input *probe, struct row_state **rows, size_t count);
 
-/* True if the interval of the median lies within `precision` of it on both sides. */
-bool rounds_are_precise(const struct series *series, double precision);
-
 #endif

@@ -32,6 +32,7 @@ struct row_state {
     size_t sample_count;
     unsigned rounds;
     bool device_clock, synchronises;
+    bool stopped_early; /* because its rounds agreed */
 
     /* What decides its next round. */
     double spent_s;             /* counted against `max_time` */

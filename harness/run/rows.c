@@ -3,6 +3,7 @@
 #include "base/alloc.h"
 #include "run/rounds.h"
 #include "run/speedup.h"
+#include "stats/stopping.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -83,7 +84,8 @@ static const char *flags_of(struct case_records *records, const struct row_state
         const char *name;
     } flags[] = {
         {job_footprint_bytes(&planned->job) < CACHES_TO_LEAVE_CACHE * cache_bytes, "in_cache"},
-        {!rounds_are_precise(&state->times[SAMPLE_OWN].series, planned->section->precision),
+        {!stopping_is_precise(&state->times[SAMPLE_OWN].series, RUN_CONFIDENCE,
+                              planned->section->precision, state->times[SAMPLE_OWN].resolution_us),
          "noisy"},
         {memchr(state->throttled, true, state->sample_count) != NULL, "throttled"},
         {!confident, "few_rounds"},
@@ -102,7 +104,8 @@ static void add_figures(struct case_records *records, const struct row_state *st
 {
     const struct job *job = &records->current->planned->job;
     const struct row_times *times = &state->times[SAMPLE_OWN];
-    const struct interval interval = stats_median_interval(&times->series, RUN_CONFIDENCE);
+    const struct interval interval = stats_median_interval(
+        &times->series, state->stopped_early ? STOPPING_CONFIDENCE : RUN_CONFIDENCE);
     const struct moments moments = series_moments(times->readings, state->sample_count);
     row->clock = state->device_clock ? "device" : "host";
     row->samples = (double)state->sample_count;

@@ -1,1 +1,1 @@
-harness_add_stage(stats SOURCES series.c stats.c LINKS harness_base)
+harness_add_stage(stats SOURCES paired.c series.c stats.c stopping.c LINKS harness_base)

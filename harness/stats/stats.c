@@ -28,6 +28,14 @@ double stats_median(const double *values, size_t count)
     return median;
 }
 
+double stats_quantile(const double *values, size_t count, double share)
+{
+    double *sorted = sorted_copy(values, count);
+    const double quantile = sorted[(size_t)(share * (double)(count - 1))];
+    free(sorted);
+    return quantile;
+}
+
 struct moments stats_moments(const double *values, size_t count)
 {
     double min = INFINITY, sum = 0, squares = 0;

@@ -29,6 +29,7 @@ struct moments {
 };
 
 double stats_median(const double *values, size_t count);
+double stats_quantile(const double *values, size_t count, double share); /* rounds its rank down */
 struct moments stats_moments(const double *values, size_t count);
 
 /* The sign test's interval for the median. It contains series->median. */

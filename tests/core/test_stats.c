@@ -1,7 +1,8 @@
 #include "unit.h"
 
 #include "base/hash.h"
-#include "stats/series.h"
+#include "stats/paired.h"
+#include "stats/stopping.h"
 
 #include <math.h>
 
@@ -121,6 +122,61 @@ static void the_median_is_that_of_the_units(void **state)
     series_free(&series);
 }
 
+/* The machine's speed doubles from round to round, and `b` misses the last one. */
+static void paired_ratios_cancel_what_a_round_shares(void **state)
+{
+    (void)state;
+    struct reading a[13], b[12];
+    for (unsigned i = 0; i < 13; i++) {
+        const unsigned launch = i / 2 + 1;
+        a[i] = (struct reading){ldexp(1 + launch / 10.0, (int)i), i + 1, launch};
+        if (i < 12)
+            b[i] = (struct reading){ldexp(1, (int)i), i + 1, launch};
+    }
+    const struct paired_ratio paired = paired_ratio(a, 13, b, 12, 0.95);
+    assert_near(paired.ratio, 1.35);
+    assert_near(paired.interval.low, 1.1);
+    assert_near(paired.interval.high, 1.6);
+    assert_true(paired.interval.confident);
+    assert_false(paired_ratio(a, 10, b, 10, 0.95).interval.confident);
+    assert_true(isnan(paired_ratio(a, 13, b, 0, 0.95).ratio));
+}
+
+/* How many of 2,000 rows stop before 60 rounds with an interval that misses the true median. */
+static unsigned early_misses(double confidence)
+{
+    unsigned misses = 0;
+    for (uint64_t trial = 0; trial < 2000; trial++) {
+        double rounds[60];
+        draw(trial, 1, rounds, 60);
+        for (unsigned count = STOPPING_FIRST_LOOK; count < 60; count = stopping_next_look(count)) {
+            const struct series series = series_of(rounds, count);
+            if (!stopping_is_precise(&series, confidence, 0.2, 0))
+                continue;
+            const struct interval interval = stats_median_interval(&series, confidence);
+            misses += interval.low > 1 + M_LN2 || interval.high < 1 + M_LN2;
+            break;
+        }
+    }
+    return misses;
+}
+
+static void rows_seldom_stop_on_a_lucky_streak(void **state)
+{
+    (void)state;
+    assert_true(early_misses(0.95) > 80);
+    assert_true(early_misses(STOPPING_CONFIDENCE) < 40);
+}
+
+static void a_row_at_its_clocks_limit_is_precise(void **state)
+{
+    (void)state;
+    const double same[] = {4, 4, 4, 4, 4, 4};
+    const struct series series = {4, same, 6, 0.128};
+    assert_true(stopping_is_precise(&series, 0.95, 0.01, 0.128));
+    assert_false(stopping_is_precise(&series, 0.95, 0.01, 0.032));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +185,9 @@ int main(void)
         cmocka_unit_test(intervals_hold_the_truth_95_times_in_100),
         cmocka_unit_test(no_interval_is_narrower_than_the_clock),
         cmocka_unit_test(units_are_rounds_until_there_are_enough_launches),
+        cmocka_unit_test(paired_ratios_cancel_what_a_round_shares),
+        cmocka_unit_test(rows_seldom_stop_on_a_lucky_streak),
+        cmocka_unit_test(a_row_at_its_clocks_limit_is_precise),
         cmocka_unit_test(the_median_is_that_of_the_units),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

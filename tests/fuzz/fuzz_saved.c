@@ -53,7 +53,10 @@ static void render(const struct report *data)
         if (!item->name)
             continue;
         FUZZ_REQUIRE(!strchr(item->name, '.') && strlen(item->name) < 200);
-        (item->script ? plot_write_script : latex_write)(buffer_open(&text), item);
+        if (item->script)
+            plot_write_script(buffer_open(&text), item, "figure", 1 << PLOT_PDF);
+        else
+            latex_write(buffer_open(&text), item, LATEX_ANY_WIDTH);
         require_without(&text, item->script ? "@" : "\\input");
     }
     document_free(&summary);
@@ -70,11 +73,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const bool has_new = stat(scratch_path("new/results.csv"), &status) == 0;
     struct error error;
     struct report report;
-    if (data_load(&report, (const char *[]){old, new}, 1 + has_new, &error))
+    if (sections_load(&report, (const char *[]){old, new}, 1 + has_new, &error))
         render(&report);
-    data_free(&report);
+    sections_free(&report);
     struct comparison comparison;
-    if (compare_load(&comparison, old, has_new ? new : old, 0.05, &error)) {
+    if (compare_separate(&comparison, old, has_new ? new : old, 0.05, &error)) {
         struct buffer text;
         compare_print(&comparison, buffer_open(&text));
         require_without(&text, "\r");

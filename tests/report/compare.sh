@@ -28,18 +28,48 @@ expect_exit 1 compare old all
 expect_exit 0 compare all old
 expect_text stdout.txt "40 faster"
 
-# The machine itself became slower, by its ceilings.
-cp -r old idle
-mv all busy
-printf 'key,value\ndevice..read_gb_per_s,%s\n' 110 >idle/environment.csv
-printf 'key,value\ndevice..read_gb_per_s,%s\n' 100 >busy/environment.csv
-expect_exit 0 compare idle busy
-expect_text stdout.txt "Cannot tell"
+# with_control DIR FACTOR CONTROL_FACTOR HASH adds a backend whose build never changes.
+with_control() {
+  seq 40 | awk -v own="$2" -v control="$3" '{ print "cpu", $1, 100 * own; print "ref", $1, 100 * control }' |
+    made_up "$1"
+  printf '%s\n' key,value "backend.cpu.hash,$4" backend.ref.hash,0x9 >"$1/environment.csv"
+}
+with_control idle 1 1 0x1
+with_control busy 1.3 1.3 0x2
+expect_exit 3 compare idle busy
+expect_text stdout.txt "Cannot tell: the machine changed speed"
+expect_text stdout.txt "did not change took 1.30 times as long"
+with_control slower 1.5 1 0x2
+expect_exit 1 compare idle slower
+with_control hidden 1 0.7 0x2
+expect_exit 3 compare idle hidden
+with_control tenfold 10 10 0x1
+expect_exit 1 compare idle tenfold
 
-# Each row is steady, but no two runs agree.
+# The ceilings are no control: they are measured with cpu_openmp's own sum.
+cp -r old ceilings
+printf 'key,value\ndevice..read_gb_per_s,%s\n' 110 >ceilings/environment.csv
+printf 'key,value\ndevice..read_gb_per_s,%s\n' 100 >all/environment.csv
+expect_exit 1 compare ceilings all
+
+# Each row is steady, but no two runs agree. A change of the whole variant still shows.
 run scattered 'exp(0.2 * sin(n * n))'
-expect_exit 0 compare old scattered
-expect_text stdout.txt "Cannot tell"
+expect_exit 3 compare old scattered
+expect_text stdout.txt "Cannot tell: separate runs differ"
+run scattered_slower '1.5 * exp(0.2 * sin(n * n))'
+expect_exit 1 compare old scattered_slower
+
+cp -r old fewer
+sed -i '$d' fewer/results.csv
+expect_exit 3 compare old fewer
+expect_text stdout.txt "Cannot tell: some rows are in only one run"
+
+# Values are matched, not their spellings.
+for spelling in old:1,-inf all:1.0,-Inf; do
+  sed "1s/\$/,seed,init/; 2,\$s/\$/,${spelling#*:}/" "${spelling%:*}/results.csv" >"${spelling%:*}.csv"
+done
+expect_exit 1 compare old.csv all.csv
+expect_text stdout.txt "40 rows, at a threshold of 5%: 40 slower."
 
 printf '%s\n' "a 1 1" "b 1 1" "c 1 1" "d 1 0 wrong" | made_up before
 printf '%s\n' "a 1 1" "b 1 0 crashed - - SIGSEGV" "d 1 1" "e 1 1" | made_up after
@@ -67,21 +97,22 @@ type = i32
 size = 1..10 step 1
 cache = warm
 samples = 10
+warm_up = 0
 INI
 without_gnuplot 0 costs.ini --out first
 without_gnuplot 0 costs.ini --out second
-expect_exit 0 compare first second
+expect_exit 3 compare first second
 expect_text stdout.txt "10 too uncertain to call, 10 within"
 without_gnuplot 0 costs.ini --out dearer --set pretend.cost=30
 sed -i 's/cost=30/cost=10/g' dearer/results.csv
 expect_exit 1 compare first dearer
 expect_text stdout.txt "20 slower"
 
-# A small change in the very same plugin may be the luck of a process.
-without_gnuplot 0 costs.ini --out unlucky --set pretend.cost=11
-sed -i 's/cost=11/cost=10/g' unlucky/results.csv
-expect_exit 0 compare first unlucky
-expect_text stdout.txt "20 too uncertain to call"
-sed -i 's/hash,0x/hash,0x1/' unlucky/environment.csv
-expect_exit 1 compare first unlucky
-expect_text stdout.txt "10 slower"
+# Three samples can show a hundredfold slowdown, but not that there is none.
+without_gnuplot 0 costs.ini --out few10 --set samples=3 --set size=1
+mkdir few1000
+awk -F, -v OFS=, '{ for (i = 1; i <= NF; i++) if (NR == 1) name[i] = $i; else if (name[i] ~ /_us$/) $i *= 100 } 1' \
+  few10/results.csv >few1000/results.csv
+expect_exit 1 compare few10 few1000
+expect_exit 3 compare few10 few10
+expect_text stdout.txt "too few samples"

@@ -22,7 +22,7 @@ expect_text clocks/summary.md "| 2^12 | **4.00** | 3.00 |"
 expect_text clocks/summary.md "| 2^16 | 144 | **4.00**† |"
 expect_text clocks/summary.md "| Geo. mean | 1.00 | **1.19**† |" # of 1/8, 1/2, 2 and 16
 expect_text clocks/summary.md "| gpu | cpu | 2^12 | 2^14 | 16.0×† |"
-expect_text clocks/summary.md "| gpu | 2/4 | **1.19**† | 0.125–16.0 | 65.5† | 16% |"
+expect_text clocks/summary.md "| gpu | 2/4 | **2.00**† | 1.19 | 65.5 | 16% |"
 expect_text clocks/summary.md "| inexact | gpu | Row 8 (reduce sum f32, 2^16 elements): drifts |"
 expect_text clocks/tables/sums-reduce-sum-f32-time.tex '2$^{12}$ & \textbf{4.00} & 3.00'
 expect_text clocks/report.html '<td>2<sup>12</sup></td><td class="number"><b>4.00</b>'

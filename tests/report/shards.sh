@@ -47,5 +47,5 @@ expect_text apart/summary.md "Missing shard 5 of 5"
 cp -r whole elsewhere
 sed -i 's/Pretend 0/Other/' elsewhere/*.csv
 without_gnuplot 0 report whole elsewhere --out both
-expect_text both/summary.md 'cost=30 \[Pretend 0\] | pretend:steady cost=10 \[Other\]'
+expect_text both/summary.md '| cost=30 \[Pretend 0\] | cost=10 \[Other\] |'
 expect_equal "$(cells both/results.csv run row=1)" $'Pretend 0\nOther'

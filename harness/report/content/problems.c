@@ -1,4 +1,4 @@
-/* An account of the rows that are not `ok`. */
+/* The rows that are not `ok`, and the counts of statuses and flags. */
 #include "report/content/content.h"
 
 #include "base/alloc.h"
@@ -13,9 +13,8 @@ enum { MOST_ROWS_NAMED = 3 };
 /* Rows of one variant in one section, with one status and one reason. */
 struct cause {
     const struct section *section;
-    const struct curve *variant;
     const struct row *first;
-    bool several_variants;
+    bool several_params;
     unsigned varying;
     double least_size, most_size;
     double rows[MOST_ROWS_NAMED];
@@ -27,113 +26,128 @@ struct causes {
     struct dictionary keys;
 };
 
-static void add_point(struct causes *groups, const struct section *section, struct point point)
+static void add_row(struct causes *causes, const struct section *section, const struct row *row)
 {
-    const struct row *row = point.row;
-    const size_t known = groups->keys.count;
-    const size_t number =
-        dictionary_take(&groups->keys, alloc_format("%p %p %d %s\n%s", (const void *)section,
-                                                    (const void *)point.variant->run, row->status,
-                                                    point.variant->family, row->detail));
+    const size_t known = causes->keys.count;
+    const size_t number = dictionary_take(
+        &causes->keys, alloc_format("%s\n%s\n%d\n%s\n%s\n%s", section->name, row->run, row->status,
+                                    row->backend, row->variant, row->detail));
     if (number == known) {
-        groups->items = alloc_grow(groups->items, known, sizeof *groups->items);
-        groups->items[known] = (struct cause){
-            .section = section, .variant = point.variant, .first = row, .least_size = row->n};
+        causes->items = alloc_grow(causes->items, known, sizeof *causes->items);
+        causes->items[known] = (struct cause){section, row, .least_size = row->n};
     }
-    struct cause *group = &groups->items[number];
-    group->several_variants |= point.variant != group->variant;
-    group->varying |= facet_differences(row, group->first);
-    group->least_size = fmin(group->least_size, row->n);
-    group->most_size = fmax(group->most_size, row->n);
-    if (group->count < MOST_ROWS_NAMED)
-        group->rows[group->count] = row->row;
-    group->count++;
+    struct cause *cause = &causes->items[number];
+    cause->several_params |= strcmp(row->requested_params, cause->first->requested_params) != 0;
+    cause->varying |= facet_differences(row, cause->first);
+    cause->least_size = fmin(cause->least_size, row->n);
+    cause->most_size = fmax(cause->most_size, row->n);
+    if (cause->count < MOST_ROWS_NAMED)
+        cause->rows[cause->count] = row->row;
+    cause->count++;
 }
 
-static void add_line(struct table *table, const struct cause *group, bool name_section)
+/* The label of the rows' curve, if they have just one. The caller frees it. */
+static char *label_of(const struct cause *cause, bool name_run)
 {
-    const struct row *row = group->first;
+    const struct row *row = cause->first;
+    const struct grid *grid = &cause->section->cases;
+    for (size_t i = 0; i < grid->curve_count && !cause->several_params; i++) {
+        const struct row *other = &grid->curves[i].common;
+        if (other->run == row->run && !strcmp(other->backend, row->backend) &&
+            !strcmp(other->variant, row->variant) &&
+            !strcmp(other->requested_params, row->requested_params))
+            return alloc_format("%s", grid->curves[i].label);
+    }
+    char *variant = facet_backend(row);
+    char *label = alloc_format(name_run ? "%s [%s]" : "%s", variant, row->run);
+    free(variant);
+    return label;
+}
+
+static void add_line(struct table *table, const struct cause *cause, const struct report *report)
+{
+    const struct row *row = cause->first;
+    char *label = label_of(cause, report->joined.run_count > 1);
     table_add(table, "%s", status_names[row->status])->bold = status_is_failure(row->status);
-    table_add(table, "%s", group->several_variants ? group->variant->family : group->variant->name);
+    table_add(table, "%s", label);
+    free(label);
     struct buffer text;
     FILE *stream = buffer_open(&text);
-    if (group->count > MOST_ROWS_NAMED)
-        fprintf(stream, "%zu rows", group->count);
+    if (cause->count > MOST_ROWS_NAMED)
+        fprintf(stream, "%zu rows", cause->count);
     else
-        for (size_t i = 0; i < group->count; i++)
+        for (size_t i = 0; i < cause->count; i++)
             fprintf(stream, "%s%.0f",
                     i                  ? ", "
-                    : group->count > 1 ? "Rows "
+                    : cause->count > 1 ? "Rows "
                                        : "Row ",
-                    group->rows[i]);
-    if (name_section)
-        fprintf(stream, " of %s", group->section->name);
+                    cause->rows[i]);
+    if (report->section_count > 1)
+        fprintf(stream, " of %s", cause->section->name);
     char *what =
-        facet_describe(row, (facet_notable(row) | group->section->varying) & ~group->varying);
+        facet_describe(row, (facet_notable(row) | cause->section->varying) & ~cause->varying);
     fprintf(stream, " (%s%s%s elements)%s%s", what, *what ? ", " : "",
-            digits_sizes(group->least_size, group->most_size).text, *row->detail ? ": " : "",
+            digits_sizes(cause->least_size, cause->most_size).text, *row->detail ? ": " : "",
             row->detail);
     table_add(table, "%s", buffer_close(&text));
     free(what);
     free(text.text);
 }
 
-static struct causes gather(const struct report *data)
+static struct causes gather(const struct report *report, unsigned statuses)
 {
-    struct causes groups = {0};
-    for (size_t s = 0; s < data->section_count; s++) {
-        const struct section *section = &data->sections[s];
-        for (const struct grid *sweep = section->sweeps;
-             sweep < section->sweeps + section->sweep_count; sweep++)
-            for (size_t i = 0; i < sweep->point_count; i++)
-                if (sweep->points[i].row->status != STATUS_OK)
-                    add_point(&groups, section, sweep->points[i]);
+    struct causes causes = {0};
+    for (size_t s = 0; s < report->section_count; s++) {
+        const struct section *section = &report->sections[s];
+        for (size_t i = 0; i < section->rows.count; i++)
+            if (statuses >> section->rows.items[i]->status & 1)
+                add_row(&causes, section, section->rows.items[i]);
     }
-    return groups;
+    return causes;
 }
 
-struct item *content_problems(struct document *document, const struct report *data, size_t limit)
+struct item *content_problems(struct document *document, const struct report *report,
+                              unsigned statuses, size_t limit)
 {
     static const enum status worst_first[] = {STATUS_WRONG,      STATUS_CRASHED, STATUS_TIMEOUT,
                                               STATUS_ERROR,      STATUS_INEXACT, STATUS_SKIPPED,
                                               STATUS_UNSUPPORTED};
-    struct causes groups = gather(data);
+    struct causes causes = gather(report, statuses);
     struct item *item = NULL;
-    if (groups.items) {
-        item = groups.keys.count > limit
+    if (causes.items) {
+        item = causes.keys.count > limit
                    ? document_add(document, ITEM_TABLE,
-                                  "Rows that are not ok: the worst %zu of %zu causes. summary.md "
-                                  "has them all.",
-                                  limit, groups.keys.count)
+                                  "Rows that are not ok: the worst %zu of %zu causes. The end of "
+                                  "report.html has them all.",
+                                  limit, causes.keys.count)
                    : document_add(document, ITEM_TABLE, "Rows that are not ok, and why.");
         table_add_column(&item->table, ALIGN_LEFT, "Status");
         table_add_column(&item->table, ALIGN_LEFT, "Backend");
         table_add_column(&item->table, ALIGN_PROSE, "Detail");
         for (size_t rank = 0; rank < COUNT_OF(worst_first); rank++)
-            for (size_t i = 0; i < groups.keys.count && table_line_count(&item->table) <= limit;
+            for (size_t i = 0; i < causes.keys.count && table_line_count(&item->table) <= limit;
                  i++)
-                if (groups.items[i].first->status == worst_first[rank])
-                    add_line(&item->table, &groups.items[i], data->section_count > 1);
+                if (causes.items[i].first->status == worst_first[rank])
+                    add_line(&item->table, &causes.items[i], report);
     }
-    free(groups.items);
-    dictionary_free(&groups.keys);
+    free(causes.items);
+    dictionary_free(&causes.keys);
     return item;
 }
 
-struct item *content_row_counts(struct document *document, const struct report *data)
+struct item *content_row_counts(struct document *document, const struct report *report)
 {
     static const struct {
         const char *flag, *meaning;
     } flags[] = {
-        {"noisy", "did not reach the precision asked for"},
         {"few_rounds", "had too few rounds for a 95% interval"},
         {"older_ptx", "ran code that was compiled for an older GPU"},
-        {"throttled", "met a throttled device"},
-        {"sequential", "could not take turns, for want of memory"},
+        {"throttled", "ran on a throttled device"},
+        {"sequential", "were timed one after another, for lack of memory"},
     };
     size_t total = 0, by_status[STATUS_COUNT] = {0}, by_flag[COUNT_OF(flags)] = {0};
-    for (size_t r = 0; r < data->joined.run_count; r++) {
-        const struct saved_run *run = &data->joined.runs[r].whole;
+    for (size_t r = 0; r < report->joined.run_count; r++) {
+        const struct saved_run *run = &report->joined.runs[r].whole;
         total += run->row_count;
         for (size_t i = 0; i < run->row_count; i++) {
             by_status[run->rows[i].status]++;

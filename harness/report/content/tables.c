@@ -1,188 +1,169 @@
 /* The tables of measurements. */
 #include "report/content/content.h"
 
+#include "base/alloc.h"
 #include "report/format/digits.h"
 #include "report/totals.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char *const by_calls = "The fastest, in bold, is judged by whole calls across clocks.";
 
-static bool has_metric(const struct grid *sweep, size_t variant, enum metric metric)
+/* The value that a parameter of --best has in the curve's rows, or "" if they lack it. */
+static const char *best_value(const struct grid *grid, size_t best, size_t x, size_t curve,
+                              struct label *storage)
 {
-    for (size_t size = 0; size < sweep->size_count; size++) {
-        const struct row *row = grid_row(sweep, size, variant);
-        if (!isnan(metric_of(metric, row).value) &&
-            (metric != METRIC_SPEEDUP || row->baseline_row != row->row))
+    const struct row *row = grid_timed(grid, x, curve);
+    return row ? row_key_value(&grid->request.best[best], row, storage) : "";
+}
+
+static bool has_best(const struct grid *grid, size_t best, size_t curve)
+{
+    struct label storage;
+    for (size_t x = 0; x < grid->x_count; x++)
+        if (*best_value(grid, best, x, curve, &storage))
             return true;
-    }
     return false;
 }
 
-static double best_speedup(const struct grid *sweep, size_t size)
-{
-    double best = NAN;
-    for (size_t variant = 0; variant < sweep->variant_count; variant++)
-        best = fmax(best, metric_of(METRIC_SPEEDUP, grid_row(sweep, size, variant)).value);
-    return best;
-}
+/* What a table's columns are: a curve's values, or the best value of one of its parameters. */
+struct grid_column {
+    size_t curve, best; /* the last is SIZE_MAX for the values */
+};
 
-static void add_grid_line(struct table *table, const struct grid *sweep, size_t size,
-                          enum metric metric)
+static struct grid_column *add_columns(struct table *table, const struct grid *grid)
 {
-    table_add(table, "%s", digits_size(sweep->sizes[size]).text)->has_powers = true;
-    const double best = best_speedup(sweep, size);
-    for (size_t variant = 0; variant < sweep->variant_count; variant++) {
-        const struct row *row = grid_row(sweep, size, variant);
-        struct cell *cell = metric_add_cell(table, metric, row);
-        const double value = metric_of(metric, row).value;
-        if (isnan(value))
-            continue;
-        cell->bold = sweep->variant_count > 1 &&
-                     (metric == METRIC_SPEEDUP ? value == best : row == sweep->fastest[size]);
-        if (metric == METRIC_THROUGHPUT && row_has_flag(row, "in_cache"))
-            cell->marks |= MARK_IN_CACHE;
+    struct grid_column *columns =
+        alloc_zeroed(1 + grid->curve_count * (1 + grid->request.best_count), sizeof *columns);
+    char *title = metric_x_title(grid);
+    table->label_count = 1;
+    table_add_column(table, ALIGN_LEFT, "%s", title);
+    free(title);
+    for (size_t curve = 0; curve < grid->curve_count; curve++) {
+        columns[table->column_count] = (struct grid_column){curve, SIZE_MAX};
+        table_add_column(table, ALIGN_RIGHT, "%s", grid->curves[curve].label);
+        for (size_t best = 0; best < grid->request.best_count; best++) {
+            if (!has_best(grid, best, curve))
+                continue;
+            columns[table->column_count] = (struct grid_column){curve, best};
+            table_add_column(table, ALIGN_RIGHT, "best %s",
+                             row_key_short_name(&grid->request.best[best]));
+        }
     }
+    return columns;
 }
 
-static void add_means(struct table *table, const struct grid *sweep)
+static void add_mean(struct table *table, const struct grid *grid, size_t curve, bool is_fastest)
 {
-    struct all_totals list = {0};
-    totals_add_sweep(&list, sweep);
-    const double best = totals_best_speedup(&list);
-    table_add(table, "Geo. mean")->starts_group = true;
-    for (size_t i = 0; i < list.count; i++) {
-        totals_add_cell(table, &list.items[i], best);
-        if (list.items[i].speedups && list.items[i].speedups < sweep->size_count)
-            table->note = "Each mean is over the sizes that have a speed-up.";
+    struct ratios speedups = {0};
+    unsigned marks = 0;
+    for (size_t x = 0; x < grid->x_count; x++) {
+        const struct row *row = grid_timed(grid, x, curve);
+        ratios_add(&speedups, metric_of(METRIC_SPEEDUP, row).value);
+        marks |= row && row->status == STATUS_INEXACT ? MARK_INEXACT : 0;
     }
-    totals_free(&list);
+    struct cell *cell = table_add(table, "%s", digits_of(ratios_mean(&speedups)).text);
+    cell->marks = marks;
+    cell->bold = is_fastest && grid->curve_count > 1 && !grid->mixes_cases;
+    if (speedups.count && speedups.count < grid->x_count)
+        table->note = "Each mean is over the lines that have a speed-up.";
 }
 
-struct item *content_grid(struct document *document, const struct grid *sweep, enum metric metric)
+struct item *content_grid(struct document *document, const struct grid *grid, enum metric metric)
 {
-    bool any = false;
-    for (size_t variant = 0; variant < sweep->variant_count; variant++)
-        any |= has_metric(sweep, variant, metric);
-    if (!any)
+    if (!metric_has_values(grid, metric))
         return NULL;
-    char *caption = metric_caption(metric, sweep, 1);
+    char *caption = metric_caption(grid, metric);
     struct item *item = document_add(document, ITEM_TABLE, "%s", caption);
     free(caption);
     struct table *table = &item->table;
-    table->label_count = 1;
-    table_add_column(table, ALIGN_LEFT, "Elements");
-    for (size_t variant = 0; variant < sweep->variant_count; variant++)
-        table_add_column(table, ALIGN_RIGHT, "%s", sweep->variants[variant]->name);
-    for (size_t size = 0; size < sweep->size_count; size++)
-        add_grid_line(table, sweep, size, metric);
-    if (metric == METRIC_SPEEDUP)
-        add_means(table, sweep);
-    else if (sweep->mixes_clocks)
+    struct grid_column *columns = add_columns(table, grid);
+    for (size_t x = 0; x < grid->x_count; x++) {
+        struct cell *first = table_add(table, "%s", grid->xs[x].text);
+        first->has_powers = grid->is_numeric;
+        first->number = grid->xs[x].number;
+        for (size_t i = 1; i < table->column_count; i++) {
+            struct label storage;
+            if (columns[i].best == SIZE_MAX)
+                metric_add_cell(table, grid, metric, x, columns[i].curve);
+            else
+                table_add(table, "%s",
+                          best_value(grid, columns[i].best, x, columns[i].curve, &storage));
+        }
+    }
+    if (metric == METRIC_SPEEDUP) {
+        table_add(table, "Geo. mean")->starts_group = true;
+        table->summary_line_count = 1;
+        struct totals *ranked = totals_rank(grid);
+        for (size_t i = 1; i < table->column_count; i++)
+            if (columns[i].best == SIZE_MAX)
+                add_mean(table, grid, columns[i].curve, columns[i].curve == ranked->curve);
+            else
+                table_add(table, "%s", "");
+        free(ranked);
+    } else if (grid->mixes_clocks && !grid->mixes_cases && metric <= METRIC_TIME) {
         table->note = by_calls;
+    }
+    free(columns);
     return item;
 }
 
-struct row_table {
-    struct table *table;
-    unsigned facets; /* that need a column */
-    bool has_sizes, has_speedups;
-};
-
-static void add_figures(const struct row_table *listing, const struct row *row, bool fastest)
+static void add_listing_line(struct table *table, const struct grid *grid, size_t x, size_t curve,
+                             bool has_speedups)
 {
-    struct table *table = listing->table;
+    const struct row *row = grid_row(grid, x, curve);
     const struct estimate time = metric_of(METRIC_TIME, row);
     const struct estimate speedup = metric_of(METRIC_SPEEDUP, row);
     const double error = fmax(time.high - time.value, time.value - time.low) / time.value;
-    metric_add_cell(table, METRIC_TIME, row)->bold = fastest;
+    table_add(table, "%s", grid->curves[curve].label);
+    metric_add_cell(table, grid, METRIC_TIME, x, curve);
     table_add(table, "%s", digits_percent(100 * error).text);
-    const double rate = metric_of(METRIC_THROUGHPUT, row).value;
-    table_add(table, "%s", digits_of(rate).text)->marks =
-        rate > 0 && row_has_flag(row, "in_cache") ? MARK_IN_CACHE : 0;
-    table_add(table, "%s", digits_percent(rate > 0 ? row->percent_of_ceiling : NAN).text);
-    if (!listing->has_speedups)
+    table_add(table, "%s", digits_of(metric_of(METRIC_THROUGHPUT, row).value).text);
+    const double share = metric_of(METRIC_CEILING, row).value;
+    table_add(table, "%s", digits_percent(share).text)->marks =
+        share > 100 && row_has_flag(row, "in_cache") ? MARK_IN_CACHE : 0;
+    if (!has_speedups)
         return;
     table_add(table, "%s", digits_of(speedup.value).text);
     table_add(table, "%s",
               row->baseline_row == row->row ? "" : digits_range(speedup.low, speedup.high).text);
 }
 
-static void list_case(const struct row_table *listing, const struct grid *sweep, size_t size)
-{
-    struct table *table = listing->table;
-    char *label = facet_describe(sweep->example, listing->facets);
-    const size_t first_cell = table->cell_count;
-    for (size_t variant = 0; variant < sweep->variant_count; variant++) {
-        const struct row *row = grid_row(sweep, size, variant);
-        if (!row)
-            continue;
-        const bool first = table->cell_count == first_cell;
-        if (listing->facets)
-            table_add(table, "%s", first ? label : "");
-        if (listing->has_sizes)
-            table_add(table, "%s", first ? digits_size(row->n).text : "")->has_powers = true;
-        table_add(table, "%s", sweep->variants[variant]->name);
-        table->cells[first_cell].starts_group = sweep->variant_count > 1;
-        add_figures(listing, row, sweep->variant_count > 1 && row == sweep->fastest[size]);
-    }
-    free(label);
-    if (sweep->mixes_clocks)
-        table->note = by_calls;
-}
-
-static void add_listing_columns(const struct row_table *listing)
+struct item *content_listing(struct document *document, const struct grid *grid)
 {
     static const char *const headings[] = {"µs",      "±",        "GB/s",
                                            "Ceiling", "Speed-up", "95% interval"};
-    struct table *table = listing->table;
-    if (listing->facets)
+    if (!grid->x_count)
+        return NULL;
+    char *baseline = metric_baseline(grid), *basis = metric_basis(grid);
+    char *what = grid_describe(grid, FACETS_SPOKEN | CASE_SIZE);
+    struct item *item =
+        document_add(document, ITEM_TABLE, "Median time%s%s%s%s%s%s.",
+                     baseline ? ", and speed-up over " : "", baseline ? baseline : "",
+                     baseline ? " " : "", baseline ? basis : "", *what ? ": " : "", what);
+    struct table *table = &item->table;
+    if (grid->x_count > 1)
         table_add_column(table, ALIGN_LEFT, "Case");
-    if (listing->has_sizes)
-        table_add_column(table, ALIGN_LEFT, "Size");
     table_add_column(table, ALIGN_LEFT, "Backend");
     table->label_count = table->column_count;
-    for (size_t i = 0; i < (listing->has_speedups ? 6 : 4); i++)
+    table->note = grid->mixes_clocks ? by_calls : NULL;
+    for (size_t i = 0; i < (baseline ? 6 : 4); i++)
         table_add_column(table, ALIGN_RIGHT, "%s", headings[i]);
-}
-
-struct item *content_listing(struct document *document, const struct grid *sweeps, size_t count)
-{
-    const struct section *section = sweeps->section;
-    struct row_table listing = {NULL, metric_varying(sweeps, count), false, section->baseline};
-    const double *size = NULL;
-    for (const struct grid *sweep = sweeps; sweep < sweeps + count; sweep++) {
-        for (size_t i = 0; i < sweep->size_count; i++) {
-            listing.has_sizes |= size && *size != sweep->sizes[i];
-            size = &sweep->sizes[i];
+    for (size_t x = 0; x < grid->x_count; x++) {
+        for (size_t curve = 0, lines = 0; curve < grid->curve_count; curve++) {
+            if (!grid_row(grid, x, curve))
+                continue;
+            if (grid->x_count > 1) {
+                struct cell *cell = table_add(table, "%s", lines ? "" : grid->xs[x].text);
+                cell->has_powers = true;
+                cell->starts_group = !lines++ && grid->curve_count > 1;
+            }
+            add_listing_line(table, grid, x, curve, baseline);
         }
     }
-    if (!size)
-        return NULL;
-    char *what =
-        facet_describe(sweeps->example, (FACETS_SPOKEN | section->varying) & ~listing.facets);
-    struct item *item = document_add(
-        document, ITEM_TABLE, "Median time%s%s: %s%s%s%s.",
-        section->baseline ? ", and speed-up over " : "", section->baseline ? section->baseline : "",
-        what, listing.has_sizes || !*what ? "" : ", ",
-        listing.has_sizes ? "" : digits_size(*size).text, listing.has_sizes ? "" : " elements");
     free(what);
-    listing.table = &item->table;
-    add_listing_columns(&listing);
-    for (const struct grid *sweep = sweeps; sweep < sweeps + count; sweep++)
-        for (size_t i = 0; i < sweep->size_count; i++)
-            list_case(&listing, sweep, i);
-    return item;
-}
-
-struct item *content_start_findings(struct document *document, const struct section *section,
-                                    const char *caption)
-{
-    struct item *item = document_add(document, ITEM_TABLE, "%s", caption);
-    if (section->varying)
-        table_add_column(&item->table, ALIGN_LEFT, "Case");
-    table_add_column(&item->table, ALIGN_LEFT, "Backend");
+    free(basis);
+    free(baseline);
     return item;
 }

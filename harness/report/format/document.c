@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "report/format/escape.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/param.h>
@@ -15,17 +16,16 @@ static const struct {
     const char *sign, *meaning;
 } marks_table[] = {
     {"†", "Inexact: outside the usual tolerance."},
-    {"~", "Noisy: less precise than was asked for."},
+    {"~", "Too noisy to rank."},
     {"‡", "The device was throttled."},
-    {"°", "The data fit in cache, or nearly."},
+    {"°", "Above the ceiling, because the data fit in cache."},
 };
 
 __attribute__((format(printf, 1, 0))) static char *format_list(const char *format,
                                                                va_list arguments)
 {
     char *text;
-    if (vasprintf(&text, format, arguments) < 0)
-        abort();
+    alloc_require(vasprintf(&text, format, arguments) >= 0);
     return text;
 }
 
@@ -56,10 +56,21 @@ void document_name(struct document *document, struct item *item, const char *ste
     free(safe);
 }
 
-void document_free(struct document *document)
+void document_insert_warning(struct document *document, const char *text)
 {
-    for (size_t i = 0; i < document->item_count; i++) {
-        struct item *item = document->items[i];
+    struct item *moved = document_add(document, ITEM_WARNING, "%s", text);
+    size_t place = 0;
+    while (document->items[place] != moved && document->items[place]->kind != ITEM_HEADING)
+        place++;
+    memmove(&document->items[place + 1], &document->items[place],
+            (document->item_count - 1 - place) * sizeof(struct item *));
+    document->items[place] = moved;
+}
+
+void document_cut(struct document *document, size_t count)
+{
+    while (document->item_count > count) {
+        struct item *item = document->items[--document->item_count];
         for (size_t cell = 0; cell < item->table.cell_count; cell++)
             free(item->table.cells[cell].text);
         free(item->table.cells);
@@ -69,6 +80,11 @@ void document_free(struct document *document)
         free(item->svg);
         free(item);
     }
+}
+
+void document_free(struct document *document)
+{
+    document_cut(document, 0);
     free(document->items);
     free(document->title);
     dictionary_free(&document->file_names);
@@ -77,7 +93,7 @@ void document_free(struct document *document)
 static struct cell *add_cell(struct table *table, char *text)
 {
     table->cells = alloc_grow(table->cells, table->cell_count, sizeof *table->cells);
-    table->cells[table->cell_count].text = text;
+    table->cells[table->cell_count] = (struct cell){text, .number = NAN};
     return &table->cells[table->cell_count++];
 }
 

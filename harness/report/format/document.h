@@ -14,8 +14,10 @@ enum mark { MARK_INEXACT = 1, MARK_NOISY = 2, MARK_THROTTLED = 4, MARK_IN_CACHE 
 
 struct cell {
     char *text;
+    double number; /* what the text rounds, or NaN */
     unsigned marks;
     bool bold;
+    bool is_missing;   /* the text stands in for a number */
     bool has_powers;   /* 2^20 may be typeset */
     bool starts_group; /* in a line's first cell: draw a rule above the line */
 };
@@ -28,12 +30,14 @@ struct table {
     size_t label_count; /* the leading columns that are repeated if the table is cut in strips */
     struct cell *cells; /* line by line, headings first */
     size_t cell_count;
-    const char *note; /* or NULL */
+    size_t summary_line_count; /* the last lines, which hold means */
+    const char *note;          /* or NULL */
 };
 
 enum item_kind {
     ITEM_HEADING,
     ITEM_SUBHEADING,
+    ITEM_ANSWER, /* a paragraph that stands out */
     ITEM_PARAGRAPH,
     ITEM_WARNING,
     ITEM_TABLE,
@@ -45,6 +49,7 @@ struct item {
     char *text;         /* a caption, for a table or a figure */
     const char *name;   /* "tables/X" or "plots/X" if it has files of its own, else NULL */
     struct table table; /* of ITEM_TABLE */
+    bool is_open;       /* of ITEM_HEADING: what follows it is not folded away */
     char *script;       /* of ITEM_FIGURE, for gnuplot */
     char *svg;          /* of ITEM_FIGURE, once it is drawn */
 };
@@ -59,6 +64,12 @@ struct document {
 
 __attribute__((format(printf, 3, 4))) struct item *
 document_add(struct document *document, enum item_kind kind, const char *format, ...);
+
+/* Adds a warning before the first heading. */
+void document_insert_warning(struct document *document, const char *text);
+
+/* Removes all but the first `count` items. */
+void document_cut(struct document *document, size_t count);
 
 /* Gives the item a file name like "STEM-ENDING" that no other of its kind has. */
 void document_name(struct document *document, struct item *item, const char *stem,
@@ -99,9 +110,15 @@ struct label mark_signs(unsigned marks);
 void terminal_write(FILE *stream, const struct document *document);
 void markdown_write(FILE *stream, const struct document *document);
 void html_write(FILE *stream, const struct document *document);
-void latex_write(FILE *stream, const struct item *item); /* a table or a paragraph */
+void csv_write_table(FILE *stream, const struct table *table);
+
+enum latex_width { LATEX_COLUMN, LATEX_PAGE, LATEX_ANY_WIDTH /* a column if the table fits one */ };
+
+/* A table or a paragraph. Returns true for a table that needs both columns of a paper. */
+bool latex_write(FILE *stream, const struct item *item, enum latex_width width);
 
 /* The columns that terminal_write has to fill. */
 size_t terminal_width(FILE *stream);
+size_t terminal_line_count(const struct document *document, size_t width);
 
 #endif

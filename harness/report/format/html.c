@@ -13,11 +13,12 @@ static const char head[] =
     "<style>\n"
     "body { font: 15px/1.5 system-ui, sans-serif; color: #1c1e21; background: #fff;\n"
     "       max-width: 1320px; margin: 2em auto; padding: 0 1.5em; overflow-wrap: anywhere }\n"
-    "h2 { margin-top: 2em; border-bottom: 1px solid #ccc }\n"
+    "summary { cursor: pointer; padding: .4em 0; border-top: 1px solid #ccc }\n"
+    "h2 { display: inline; font-size: 1.2em }\n"
+    ".answer { font-size: 1.25em; font-weight: 600 }\n"
     "h3 { margin: 2em 0 .5em }\n"
     "p { max-width: 56em }\n"
     "a { color: #0b5c99; text-decoration: none }\n"
-    "nav a { margin-right: 1.2em; display: inline-block }\n"
     ".warning { background: #fff6e0; border-left: 4px solid #e69f00; padding: .5em 1em }\n"
     ".row { display: flex; flex-wrap: wrap; gap: 1.5em 30px; margin: 1em 0 1.5em }\n"
     "figure { margin: 0; max-width: 100%; overflow-x: auto; break-inside: avoid }\n"
@@ -110,11 +111,13 @@ static void put_figure(FILE *stream, const struct item *item)
             item->name, item->name);
 }
 
-static void put_item(FILE *stream, const struct item *item, size_t number)
+static void put_item(FILE *stream, const struct item *item)
 {
     if (item->kind == ITEM_HEADING) {
-        fprintf(stream, "<h2 id=\"part%zu\">", number);
-        put_between(stream, "", item->text, "</h2>\n");
+        fputs(item->is_open ? "<details open>" : "<details>", stream);
+        put_between(stream, "<summary><h2>", item->text, "</h2></summary>\n");
+    } else if (item->kind == ITEM_ANSWER) {
+        put_between(stream, "<p class=\"answer\">", item->text, "</p>\n");
     } else if (item->kind == ITEM_SUBHEADING) {
         put_between(stream, "<h3>", item->text, "</h3>\n");
     } else if (item->kind == ITEM_TABLE) {
@@ -132,22 +135,18 @@ void html_write(FILE *stream, const struct document *document)
     struct item *const *items = document->items;
     fputs(head, stream);
     put_between(stream, "<title>", document->title, "</title>\n</head>\n<body>\n");
-    put_between(stream, "<h1>", document->title, "</h1>\n<nav>\n");
-    for (size_t i = 0; i < document->item_count; i++) {
-        if (items[i]->kind == ITEM_HEADING) {
-            fprintf(stream, "<a href=\"#part%zu\">", i);
-            put_between(stream, "", items[i]->text, "</a>\n");
-        }
-    }
-    fputs("</nav>\n", stream);
+    put_between(stream, "<h1>", document->title, "</h1>\n");
+    bool folded = false; /* each heading starts a part that can be folded away */
     /* Neighbouring figures stand side by side, and so do tables. */
     for (size_t i = 0; i < document->item_count; i++) {
         const enum item_kind kind = items[i]->kind;
+        fputs(kind == ITEM_HEADING && folded ? "</details>\n" : "", stream);
+        folded |= kind == ITEM_HEADING;
         if (kind >= ITEM_TABLE && (i == 0 || items[i - 1]->kind != kind))
             fputs("<div class=\"row\">\n", stream);
-        put_item(stream, items[i], i);
+        put_item(stream, items[i]);
         if (kind >= ITEM_TABLE && (i + 1 == document->item_count || items[i + 1]->kind != kind))
             fputs("</div>\n", stream);
     }
-    fputs("</body>\n</html>\n", stream);
+    fprintf(stream, "%s</body>\n</html>\n", folded ? "</details>\n" : "");
 }

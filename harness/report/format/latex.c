@@ -1,18 +1,16 @@
 /* A table as booktabs tabulars, to \input inside a float or outside one. */
-
 #include "report/format/document.h"
 #include "report/format/escape.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
 
-/* What fits an article's page at 10 points, and in smaller type. A larger table becomes several
- * tabulars. */
-enum { PAGE_CHARACTERS = 70, SMALL_CHARACTERS = 96, PAGE_LINES = 40, GAP = 2, LEAST_PROSE = 20 };
+/* How many characters at \footnotesize fit one column of IEEEtran or acmart, and a page. A larger
+ * table becomes several tabulars. */
+enum { COLUMN_CHARACTERS = 64, PAGE_CHARACTERS = 104, PAGE_LINES = 40, GAP = 2, PROSE = 50 };
 
 struct tabular {
     size_t first_line, end_line, first_column, end_column;
-    const size_t *widths;
 };
 
 static bool shows(const struct table *table, struct tabular tabular, size_t column)
@@ -55,77 +53,80 @@ static void put_line(FILE *stream, const struct table *table, struct tabular tab
     fputs(ragged ? " \\tabularnewline\n" : " \\\\\n", stream);
 }
 
-/* Prose shares the room that the other columns leave. Returns the width, in characters. */
-static size_t put_preamble(FILE *stream, const struct table *table, struct tabular tabular)
+/* The width is only estimated here, so TeX shrinks a tabular that turns out too wide. */
+static void put_tabular(FILE *stream, const struct table *table, struct tabular tabular,
+                        const char *footnote)
 {
-    size_t fixed = 0, prose_count = 0;
+    fputs("\\setbox0=\\hbox{\\begin{tabular}{@{}", stream);
     for (size_t column = 0; column < tabular.end_column; column++) {
         if (table->alignments[column] == ALIGN_PROSE)
-            prose_count++;
-        else if (shows(table, tabular, column))
-            fixed += tabular.widths[column] + GAP;
-    }
-    const size_t share = (PAGE_CHARACTERS - MIN(fixed, PAGE_CHARACTERS)) / MAX(prose_count, 1);
-    const size_t prose = MAX(share, LEAST_PROSE + GAP) - GAP;
-    fputs("\\begin{tabular}{", stream);
-    for (size_t column = 0; column < tabular.end_column; column++) {
-        if (table->alignments[column] == ALIGN_PROSE)
-            fprintf(stream, "p{%.1fem}", 0.45 * (double)prose);
+            fprintf(stream, "p{%dem}", PROSE / 2);
         else if (shows(table, tabular, column))
             fputc(table->alignments[column] == ALIGN_RIGHT ? 'r' : 'l', stream);
     }
     fputs("}\n\\toprule\n", stream);
-    return fixed + prose_count * (prose + GAP);
-}
-
-static void put_tabular(FILE *stream, const struct table *table, struct tabular tabular,
-                        const char *footnote)
-{
-    const size_t width = put_preamble(stream, table, tabular);
     put_line(stream, table, tabular, 0);
     fputs("\\midrule\n", stream);
     for (size_t line = tabular.first_line; line < tabular.end_line; line++)
         put_line(stream, table, tabular, line);
-    fputs("\\bottomrule\n", stream);
+    fputs("\\bottomrule\n\\end{tabular}}%\n"
+          "\\noindent\\ifdim\\wd0>\\linewidth\\resizebox{\\linewidth}{!}{\\box0}"
+          "\\else\\box0\\fi\\par\n",
+          stream);
     if (*footnote) {
-        fprintf(stream, "\\multicolumn{%zu}{p{%.1fem}}{\\footnotesize ",
-                table->label_count + tabular.end_column - tabular.first_column,
-                0.42 * (double)(MIN(MAX(width, 30), PAGE_CHARACTERS) - GAP));
+        fputs("\\smallskip\\noindent ", stream);
         escape_write(stream, LANGUAGE_LATEX, footnote);
-        fputs("}\n", stream);
+        fputs("\\par\n", stream);
     }
-    fputs("\\end{tabular}\n", stream);
 }
 
-void latex_write(FILE *stream, const struct item *item)
+/* In characters: of the whole table, or of its widest strip where strips have this much room. */
+static size_t widest_strip(const struct table *table, const size_t *widths, size_t room)
 {
-    fputs(item->kind == ITEM_TABLE ? "% Needs \\usepackage{booktabs}.\n% \\caption{" : "", stream);
-    escape_write(stream, LANGUAGE_LATEX, item->text);
-    fputs(item->kind == ITEM_TABLE ? "}\n" : "\n", stream);
-    if (item->kind != ITEM_TABLE)
-        return;
+    size_t widest = 0;
+    for (size_t first = table->label_count, end; first < table->column_count; first = end) {
+        end = table_strip_end(table, widths, first, room, GAP);
+        size_t width = 0;
+        for (size_t column = 0; column < end; column++)
+            if (column < table->label_count || column >= first)
+                width += (column ? GAP : 0) +
+                         (table->alignments[column] == ALIGN_PROSE ? PROSE : widths[column]);
+        widest = MAX(widest, width);
+    }
+    return widest;
+}
+
+bool latex_write(FILE *stream, const struct item *item, enum latex_width width)
+{
+    if (item->kind != ITEM_TABLE) {
+        escape_write(stream, LANGUAGE_LATEX, item->text);
+        fputc('\n', stream);
+        return false;
+    }
     const struct table *table = &item->table;
+    size_t *widths = table_widths(table, true);
+    const size_t room = width == LATEX_COLUMN ? COLUMN_CHARACTERS : PAGE_CHARACTERS;
+    const bool is_wide = widest_strip(table, widths, room) > COLUMN_CHARACTERS;
+    fprintf(stream, "%% %s Needs \\usepackage{booktabs,graphicx}.\n%% \\caption{",
+            is_wide ? "Page-wide: in two columns, put it in a table*." : "Fits one column.");
+    escape_write(stream, LANGUAGE_LATEX, item->text);
+    fputs("}\n{\\footnotesize\\setlength{\\tabcolsep}{4pt}%\n", stream);
     const size_t line_count = table_line_count(table);
     const bool wraps = table->alignments[table->column_count - 1] == ALIGN_PROSE;
     const size_t step = wraps ? PAGE_LINES / 5 : PAGE_LINES;
-    size_t *widths = table_widths(table, true);
-    size_t width = 0;
-    for (size_t column = 0; column < table->column_count; column++)
-        width += GAP + (table->alignments[column] == ALIGN_PROSE ? LEAST_PROSE : widths[column]);
-    const bool small = width > PAGE_CHARACTERS;
-    fputs(small ? "{\\footnotesize\\setlength{\\tabcolsep}{3.5pt}%\n" : "", stream);
     char *footnote = table_footnote(table);
     for (size_t first = table->label_count, end; first < table->column_count; first = end) {
-        end = table_strip_end(table, widths, first, SMALL_CHARACTERS, GAP);
+        end = table_strip_end(table, widths, first, room, GAP);
         for (size_t line = 1; line < line_count; line += step) {
-            if (line > 1 || first > table->label_count)
-                fputs("\\par\\medskip\n", stream);
+            const bool is_last = end == table->column_count && line + step >= line_count;
+            fputs(line > 1 || first > table->label_count ? "\\medskip\n" : "", stream);
             put_tabular(stream, table,
-                        (struct tabular){line, MIN(line + step, line_count), first, end, widths},
-                        footnote);
+                        (struct tabular){line, MIN(line + step, line_count), first, end},
+                        is_last ? footnote : "");
         }
     }
-    fputs(small ? "}\n" : "", stream);
+    fputs("}\n", stream);
     free(footnote);
     free(widths);
+    return is_wide;
 }

@@ -42,14 +42,14 @@ static void put_table(FILE *stream, const struct table *table)
 
 void markdown_write(FILE *stream, const struct document *document)
 {
-    static const char *const prefixes[ITEM_FIGURE] = {[ITEM_HEADING] = "## ",
-                                                      [ITEM_SUBHEADING] = "### ",
-                                                      [ITEM_PARAGRAPH] = "",
-                                                      [ITEM_WARNING] = "> ",
-                                                      [ITEM_TABLE] = ""};
-    fputs("# ", stream);
-    escape_write(stream, LANGUAGE_MARKDOWN, document->title);
-    fputc('\n', stream);
+    static const char *const prefixes[ITEM_FIGURE] = {
+        [ITEM_HEADING] = "## ", [ITEM_SUBHEADING] = "### ", [ITEM_ANSWER] = "",
+        [ITEM_PARAGRAPH] = "",  [ITEM_WARNING] = "> ",      [ITEM_TABLE] = ""};
+    if (document->title) {
+        fputs("# ", stream);
+        escape_write(stream, LANGUAGE_MARKDOWN, document->title);
+        fputc('\n', stream);
+    }
     for (size_t i = 0; i < document->item_count; i++) {
         const struct item *item = document->items[i];
         if (item->kind != ITEM_FIGURE) {

@@ -1,5 +1,5 @@
 /* A document as aligned text, with bold and colour only on a terminal. */
-#include "base/alloc.h"
+#include "base/buffer.h"
 #include "report/format/document.h"
 #include "report/format/escape.h"
 
@@ -16,6 +16,7 @@ struct screen {
     FILE *stream;
     size_t width;
     bool styled;
+    size_t line_count;
     size_t pending_spaces; /* written only if text follows them */
 };
 
@@ -43,6 +44,7 @@ static void put(struct screen *screen, enum look look, const char *text)
 static void end_line(struct screen *screen)
 {
     screen->pending_spaces = 0;
+    screen->line_count++;
     fputc('\n', screen->stream);
 }
 
@@ -136,20 +138,37 @@ static void put_table(struct screen *screen, const struct table *table)
     free(footnote);
 }
 
+static void put_document(struct screen *screen, const struct document *document)
+{
+    for (size_t i = 0; i < document->item_count; i++) {
+        const struct item *item = document->items[i];
+        if (i && document->items[i - 1]->kind != ITEM_HEADING)
+            end_line(screen);
+        const bool bold = item->kind == ITEM_HEADING || item->kind == ITEM_ANSWER;
+        put_paragraph(screen,
+                      bold                         ? LOOK_BOLD
+                      : item->kind == ITEM_WARNING ? LOOK_WARNING
+                                                   : LOOK_PLAIN,
+                      item->text);
+        if (item->kind == ITEM_TABLE)
+            put_table(screen, &item->table);
+    }
+}
+
 void terminal_write(FILE *stream, const struct document *document)
 {
     const char *kind = getenv("TERM"), *no_colour = getenv("NO_COLOR");
     const bool refused = (kind && strcmp(kind, "dumb") == 0) || (no_colour && *no_colour);
-    struct screen screen = {stream, terminal_width(stream), isatty(fileno(stream)) && !refused, 0};
-    for (size_t i = 0; i < document->item_count; i++) {
-        const struct item *item = document->items[i];
-        if (i && document->items[i - 1]->kind != ITEM_HEADING)
-            end_line(&screen);
-        const enum look look = item->kind == ITEM_HEADING   ? LOOK_BOLD
-                               : item->kind == ITEM_WARNING ? LOOK_WARNING
-                                                            : LOOK_PLAIN;
-        put_paragraph(&screen, look, item->text);
-        if (item->kind == ITEM_TABLE)
-            put_table(&screen, &item->table);
-    }
+    struct screen screen = {stream, terminal_width(stream),
+                            .styled = isatty(fileno(stream)) && !refused};
+    put_document(&screen, document);
+}
+
+size_t terminal_line_count(const struct document *document, size_t width)
+{
+    struct buffer text;
+    struct screen screen = {buffer_open(&text), .width = width};
+    put_document(&screen, document);
+    free(buffer_close(&text));
+    return screen.line_count;
 }

@@ -1,6 +1,6 @@
 #include "report/plot/draw.h"
 
-#include "base/alloc.h"
+#include "base/files.h"
 #include "base/machine.h"
 
 #include <errno.h>
@@ -36,7 +36,8 @@ static bool finish(pid_t child)
     return status == 0;
 }
 
-bool draw_scripts(const char *folder, char *const *scripts, size_t count, struct error *error)
+enum draw_result draw_scripts(const char *folder, char *const *scripts, size_t count,
+                              struct error *error)
 {
     /* In the C locale gnuplot complains of every degree sign. */
     setenv("LC_ALL", "C.UTF-8", true);
@@ -56,9 +57,24 @@ bool draw_scripts(const char *folder, char *const *scripts, size_t count, struct
         fine &= finish(children[finished++]);
     free(children);
     if (cause == ENOENT)
-        return error_set(error, "no plots were drawn: install gnuplot (Debian's gnuplot-nox)");
-    if (cause)
-        return error_set(error, "no plots were drawn: see why gnuplot cannot start (%s)",
-                         strerror(cause));
-    return fine || error_set(error, "some plots were not drawn: fix what gnuplot reported");
+        error_set(error, "install gnuplot (Debian's gnuplot-nox)");
+    else if (cause)
+        error_set(error, "see why gnuplot cannot start (%s)", strerror(cause));
+    else if (!fine)
+        error_set(error, "fix what gnuplot reported");
+    return cause == ENOENT ? DRAW_NO_GNUPLOT : cause || !fine ? DRAW_FAILED : DRAW_DONE;
+}
+
+bool draw_read(const char *folder, const char *name, enum plot_format format, struct buffer *file)
+{
+    *file = (struct buffer){0};
+    if (!files_read(folder, name, file))
+        return false;
+    const char *last = plot_formats[format].last_bytes;
+    const size_t tail = MIN(file->length, 16);
+    if (memmem(file->text + file->length - tail, tail, last, strlen(last)))
+        return true;
+    free(file->text);
+    file->text = NULL;
+    return false;
 }

@@ -4,11 +4,11 @@
 
 #include <math.h>
 
-enum { SAMPLE_WIDTH = 25, LONGEST_NAME = 50 };
+enum { SAMPLE_WIDTH = 25 };
 
 static const char *name_at(const struct legend *legend, size_t place)
 {
-    return place < legend->count ? legend->variants[place]->name : "inexact";
+    return place < legend->count ? legend->curves[place]->label : "inexact";
 }
 
 /* Spreads out that many columns, and returns false if they are too wide. */
@@ -22,11 +22,11 @@ static bool fit_columns(struct legend *legend, size_t entries, size_t columns)
                 fmax(right, legend->lefts[column] + SAMPLE_WIDTH +
                                 SCRIPT_CHARACTER * (double)escape_width(name_at(legend, place)));
     }
-    const double spare = fmax(0, SCRIPT_WIDTH - right) / (double)(columns + 1);
+    const double spare = fmax(0, legend->width - right) / (double)(columns + 1);
     for (size_t column = 0; column < columns; column++)
         legend->lefts[column] += 2 + spare * (double)(column + 1);
     legend->columns = columns;
-    return right <= SCRIPT_WIDTH;
+    return right <= legend->width;
 }
 
 double legend_arrange(struct legend *legend)
@@ -41,20 +41,21 @@ double legend_arrange(struct legend *legend)
 void legend_write(FILE *stream, const struct legend *legend)
 {
     for (size_t place = 0; place < legend->count + legend->has_inexact; place++) {
-        fprintf(stream, "\nx = %.1f / width; y = 1 - %zu / height\nset label ",
+        fprintf(stream, "\nx = %.1f / width; y = 1 - %.0f / height\nset label ",
                 legend->lefts[place % legend->columns],
-                20 + SCRIPT_LINE * (place / legend->columns));
-        script_string(stream, name_at(legend, place), LONGEST_NAME);
+                legend->top + (double)(5 + SCRIPT_LINE * (place / legend->columns)));
+        script_string(stream, name_at(legend, place),
+                      (size_t)((legend->width - SAMPLE_WIDTH) / SCRIPT_CHARACTER));
         fputs(" at screen x + 19 / width, y noenhanced\n", stream);
         if (place == legend->count) {
             fputs("set object circle at screen x + 8.5 / width, y size screen 3.3 / width noclip\n",
                   stream);
             break;
         }
-        script_style(stream, place + 1, legend->variants[place]);
-        fprintf(stream,
-                "set arrow from screen x, y to screen x + 17 / width, y nohead ls %zu\n"
-                "set label '' at screen x + 8.5 / width, y point ls %zu\n",
-                place + 1, place + 1);
+        script_style(stream, place + 1, legend->curves[place]);
+        fprintf(stream, "set arrow from screen x, y to screen x + 17 / width, y nohead ls %zu\n",
+                place + 1);
+        if (!legend->curves[place]->ignores_x)
+            fprintf(stream, "set label '' at screen x + 8.5 / width, y point ls %zu\n", place + 1);
     }
 }

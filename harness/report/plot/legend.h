@@ -6,9 +6,10 @@
 #include "report/plot/script.h"
 
 struct legend {
-    const struct curve *variants[PLOT_MOST_LINES];
+    const struct curve *curves[PLOT_MOST_LINES];
     size_t count;
-    bool has_inexact; /* adds an entry for the ring around such points */
+    bool has_inexact;  /* adds an entry for the ring around such points */
+    double width, top; /* of the figure, and where the legend starts from its top */
     size_t columns;
     double lefts[PLOT_MOST_LINES + 1];
 };
@@ -16,7 +17,7 @@ struct legend {
 /* Chooses the columns, and returns the legend's height. */
 double legend_arrange(struct legend *legend);
 
-/* Also defines the variants' line styles, from 1. */
+/* Also defines the curves' line styles, from 1. */
 void legend_write(FILE *stream, const struct legend *legend);
 
 #endif

@@ -4,22 +4,35 @@
 
 #include "report/metric.h"
 
-/* What stays legible in one column of a paper. */
-enum { PLOT_MOST_LINES = 8, PLOT_MOST_BARS = 24 };
+enum { PLOT_MOST_LINES = 12, PLOT_MOST_BARS = 60 };
 
-/* The metric against size, for the variants [first, end). NULL if there is nothing to draw. */
-struct item *plot_lines(struct document *document, const struct grid *sweep, enum metric metric,
-                        size_t first, size_t end);
+struct figure {
+    const struct grid *grid;
+    enum metric metric;
+    size_t first_curve, end_curve; /* at most PLOT_MOST_LINES of them, if they are lines */
+    const char *title;             /* NULL for what the rows have in common */
+    bool is_page_wide;
+};
 
-/* A group of bars for each sweep, which all have the same one size. It holds at most
- * PLOT_MOST_BARS of a sweep's variants, from `first`. NULL if there is nothing to draw. */
-struct item *plot_bars(struct document *document, const struct grid *sweeps, size_t count,
-                       enum metric metric, size_t first);
+/* True if the grid is drawn as lines. Otherwise it gets a group of bars for each x. */
+static inline bool plot_has_lines(const struct grid *grid)
+{
+    return grid->is_numeric && grid->x_count > 1;
+}
 
-/* What the sweeps have in common. The caller frees it. */
-char *plot_title(const struct grid *sweeps, size_t count);
+/* NULL if there is nothing to draw. */
+struct item *plot_add(struct document *document, const struct figure *figure);
 
-/* A named figure's whole script, which writes its SVG and its PDF in the current folder. */
-void plot_write_script(FILE *stream, const struct item *item);
+enum plot_format { PLOT_PDF, PLOT_SVG, PLOT_PNG, PLOT_FORMAT_COUNT };
+
+struct plot_format_info {
+    const char *ending;
+    const char *last_bytes; /* found near the end of a whole file */
+    const char *terminal;
+};
+extern const struct plot_format_info plot_formats[PLOT_FORMAT_COUNT];
+
+/* A whole script, which draws STEM.ENDING in the current folder for each format in the mask. */
+void plot_write_script(FILE *stream, const struct item *item, const char *stem, unsigned formats);
 
 #endif

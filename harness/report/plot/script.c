@@ -1,11 +1,14 @@
 #include "report/plot/script.h"
 
 #include "base/alloc.h"
-#include "report/format/digits.h"
 #include "report/format/escape.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
+
+/* A column, and both columns, of IEEEtran and acmart. */
+enum { COLUMN_WIDTH = 240, PAGE_WIDTH = 504 };
 
 /* Okabe and Ito's colours and some of Tol's, which stay apart for colour-blind readers. The three
  * lists have lengths with no common factor, so no two neighbours need colour to be told apart. */
@@ -15,16 +18,16 @@ static const char *const colours[] = {"#0072b2", "#e69f00", "#000000", "#009e73"
 static const char *const dashes[] = {"solid", "(12,5)", "(3,4)", "(12,4,3,4)", "(6,6)"};
 static const int markers[] = {7, 5, 9, 13, 11, 4, 2};
 
-const char *script_colour(const struct curve *variant)
+const char *script_colour(const struct curve *curve)
 {
-    return colours[variant->style % COUNT_OF(colours)];
+    return colours[curve->style % COUNT_OF(colours)];
 }
 
-void script_style(FILE *stream, size_t number, const struct curve *variant)
+void script_style(FILE *stream, size_t number, const struct curve *curve)
 {
     fprintf(stream, "set style line %zu lc rgb '%s' lw 1.2 dt %s pt %d ps default\n", number,
-            script_colour(variant), dashes[variant->style % COUNT_OF(dashes)],
-            markers[variant->style % COUNT_OF(markers)]);
+            script_colour(curve), dashes[curve->style % COUNT_OF(dashes)],
+            markers[curve->style % COUNT_OF(markers)]);
 }
 
 void script_string(FILE *stream, const char *text, size_t limit)
@@ -43,106 +46,134 @@ double script_ceiling(const struct row *row)
     return ceiling > 1e-6 && ceiling < 1e9 ? ceiling : NAN;
 }
 
-char *plot_title(const struct grid *sweeps, size_t count)
+struct item *plot_add(struct document *document, const struct figure *figure)
 {
-    const unsigned facets = facet_notable(sweeps->example) | sweeps->section->varying;
-    return facet_describe(sweeps->example, facets & ~metric_varying(sweeps, count));
+    if (!metric_has_values(figure->grid, figure->metric))
+        return NULL;
+    return (plot_has_lines(figure->grid) ? lines_add : bars_add)(document, figure);
 }
 
-FILE *script_begin(struct buffer *script, struct frame frame, enum metric metric,
-                   const struct grid *sweeps, size_t count)
+static char *default_title(const struct grid *grid)
 {
-    FILE *stream = buffer_open(script);
-    fprintf(stream, "width = %d.0; height = %.1f  # in points\n", SCRIPT_WIDTH, frame.height);
+    char *what = grid_describe(grid, facet_notable(&grid->curves->common) | CASE_SIZE);
+    const struct grid_request *request = &grid->request;
+    const char *variant = grid->shared_variant;
+    char *title = alloc_format("%s%s%s%s%s", variant, *variant && *what ? ": " : "", what,
+                               request->best_count ? ", best " : "",
+                               request->best_count == 1 ? row_key_short_name(request->best)
+                               : request->best_count    ? "parameters"
+                                                        : "");
+    free(what);
+    return title;
+}
+
+static size_t characters_across(const struct script *script)
+{
+    return (size_t)(script->width / SCRIPT_CHARACTER);
+}
+
+double script_prepare(struct script *script, const struct figure *figure)
+{
+    *script = (struct script){figure, .width = figure->is_page_wide ? PAGE_WIDTH : COLUMN_WIDTH};
+    char **next = script->headings;
+    if (!figure->title || *figure->title)
+        *next++ = figure->title ? alloc_format("%s", figure->title) : default_title(figure->grid);
+    char *baseline = figure->metric == METRIC_SPEEDUP ? metric_baseline(figure->grid) : NULL;
+    if (baseline) {
+        char *basis = metric_basis(figure->grid);
+        const bool one_line =
+            strlen("Over , ") + strlen(baseline) + strlen(basis) <= characters_across(script);
+        *next++ =
+            alloc_format("Over %s,%s%s", baseline, one_line ? " " : "", one_line ? basis : "");
+        if (!one_line)
+            *next++ = alloc_format("%s", basis);
+        free(basis);
+        free(baseline);
+    }
+    script->heading_count = (size_t)(next - script->headings);
+    return (double)(SCRIPT_LINE * script->heading_count + 3);
+}
+
+/* Gnuplot's markup raises the 20 of 2^20, but is safe only for the plainest text. */
+static void put_heading(FILE *stream, const char *text, size_t limit)
+{
+    bool is_plain = strchr(text, '^') && strlen(text) <= limit;
+    for (const char *at = text; *at; at++)
+        is_plain &= isalnum((unsigned char)*at) || strchr(" ,.:=+-()_^", *at);
+    if (!is_plain) {
+        script_string(stream, text, limit);
+        fputs(" noenhanced", stream);
+        return;
+    }
+    fputc('\'', stream);
+    for (const char *at = text; *at; at++) {
+        const int digits = *at == '^' ? (int)strspn(at + 1, "0123456789") : 0;
+        if (digits)
+            fprintf(stream, "^{%.*s}", digits, at + 1);
+        else
+            fprintf(stream, strchr("_^", *at) ? "\\%c" : "%c", *at);
+        at += digits;
+    }
+    fputc('\'', stream);
+}
+
+FILE *script_begin(struct script *script, double height, struct margins margins)
+{
+    FILE *stream = buffer_open(&script->text);
+    fprintf(stream, "width = %.1f; height = %.1f  # in points\n", script->width, height);
     fprintf(stream,
             "set lmargin at screen %.1f / width; set rmargin at screen 1 - %.1f / width\n"
             "set bmargin at screen %.1f / height; set tmargin at screen 1 - %.1f / height\n",
-            frame.left, frame.right, frame.bottom, frame.top);
-    fputs("set border 3 lw 0.6\nset tics out nomirror scale 0.5, 0.25\nunset key\nset label ",
+            margins.left, margins.right, margins.bottom, margins.top);
+    /* Without the last setting, gnuplot 6 blanks a disc around the point of each error bar. */
+    fputs("set border 3 lw 0.6\nset tics out nomirror scale 0.5, 0.25\nunset key\n"
+          "set pointintervalbox 0\n",
           stream);
-    const size_t limit = (size_t)(SCRIPT_WIDTH / SCRIPT_CHARACTER);
-    const char *baseline = metric == METRIC_SPEEDUP ? sweeps->section->baseline : NULL;
-    char *title = plot_title(sweeps, count),
-         *longer = alloc_format("%s, against %s", title, baseline ? baseline : "");
-    script_string(stream, baseline && strlen(longer) <= limit ? longer : title, limit);
-    free(longer);
-    free(title);
-    fputs(" at screen 0.5, 1 - 7 / height center noenhanced\n", stream);
+    for (size_t i = 0; i < script->heading_count; i++) {
+        fputs("set label ", stream);
+        put_heading(stream, script->headings[i], characters_across(script) * 9 / 8);
+        fprintf(stream, " at screen 0.5, 1 - %zu / height center\n", 7 + SCRIPT_LINE * i);
+        free(script->headings[i]);
+    }
     return stream;
 }
 
-struct item *script_end(struct buffer *script, struct document *document, enum metric metric,
-                        const struct grid *sweeps, size_t count, const char *remark)
+struct item *script_end(struct script *script, struct document *document, const char *remark)
 {
-    char *caption = metric_caption(metric, sweeps, count);
+    const struct figure *figure = script->figure;
+    char *caption = metric_caption(figure->grid, figure->metric);
     struct item *item = document_add(document, ITEM_FIGURE, "%s %s", caption, remark);
-    item->script = buffer_close(script);
+    item->script = buffer_close(&script->text);
     free(caption);
     return item;
 }
 
-void plot_write_script(FILE *stream, const struct item *item)
+const struct plot_format_info plot_formats[PLOT_FORMAT_COUNT] = {
+    [PLOT_PDF] = {"pdf", "%%EOF",
+                  "pdfcairo size width / 72, height / 72 font 'Helvetica,8' fontscale 0.75\n"
+                  "marker = 0.42"},
+    [PLOT_SVG] = {"svg", "</svg>",
+                  "svg size 2 * width, 2 * height font 'Helvetica,16' lw 1.5 background 'white'\n"
+                  "marker = 0.62"},
+    [PLOT_PNG] = {"png", "IEND",
+                  "pngcairo size 4 * width, 4 * height font 'Helvetica,8' fontscale 3 lw 4\n"
+                  "marker = 1.7"},
+};
+
+void plot_write_script(FILE *stream, const struct item *item, const char *stem, unsigned formats)
 {
-    const char *name = basename(item->name);
     const int size_line = (int)strcspn(item->script, "\n");
     fprintf(stream,
             "# To draw this again, run `gnuplot %s.gp` in this folder.\n"
-            "reset\nset encoding utf8\n%.*s\n"
-            "set terminal pdfcairo size width / 72, height / 72 font 'Helvetica,8' fontscale 0.75\n"
-            "marker = 0.42; set pointsize marker\nset output '%s.pdf'\n%s\n"
-            "set terminal svg size 2 * width, 2 * height font 'Helvetica,16' lw 1.5 background "
-            "'white'\n"
-            "marker = 0.62; set pointsize marker\nset output '%s.svg'\nreplot\nunset output\n",
-            name, size_line, item->script, name, item->script + size_line + 1, name);
-}
-
-void script_linear_axis(FILE *stream, const char *axis, double most, double most_steps)
-{
-    const double least_step = most / most_steps, unit = pow(10, floor(log10(least_step)));
-    const double step = unit * (least_step <= 2 * unit ? 2 : least_step <= 5 * unit ? 5 : 10);
-    fprintf(stream, "set %srange [0:%g]\nset %stics %g format '%%g'\n", axis, most, axis, step);
-}
-
-void script_log_axis(FILE *stream, const char *axis, double least, double most)
-{
-    static const double multiples[] = {1, 2, 5, 3, 4, 6, 7, 8, 9};
-    const double decades = log10(most / least);
-    const size_t labelled = decades > 2.5 ? 1 : decades > 0.9 ? 3 : 6;
-    const int stride = 1 + (int)(decades / 8);
-    fprintf(stream, "set logscale %s\nset %srange [%g:%g]\nset %stics (", axis, axis, least, most,
-            axis);
-    const char *comma = "";
-    for (int power = (int)floor(log10(least)); power <= (int)floor(log10(most)); power++) {
-        for (size_t i = 0; i < (decades > 5 ? 1 : COUNT_OF(multiples)); i++, comma = ", ") {
-            const double value = multiples[i] * pow(10, power);
-            if (i >= labelled || power % stride)
-                fprintf(stream, "%s'' %g 1", comma, value);
-            else if (i == 0 && (most >= 1e5 || least <= 1e-4) && decades > 2.5)
-                fprintf(stream, "%s'10^{%d}' %g", comma, power, value);
-            else
-                fprintf(stream, "%s'%g' %g", comma, value, value);
-        }
+            "reset\nset encoding utf8\n%.*s\n",
+            stem, size_line, item->script);
+    const char *plot = item->script + size_line + 1;
+    for (enum plot_format format = 0; format < PLOT_FORMAT_COUNT; format++) {
+        if (!(formats >> format & 1))
+            continue;
+        fprintf(stream, "set terminal %s; set pointsize marker\nset output '%s.%s'\n%s\n",
+                plot_formats[format].terminal, stem, plot_formats[format].ending, plot);
+        plot = "replot";
     }
-    fputs(")\n", stream);
-}
-
-void script_size_axis(FILE *stream, double least, double most)
-{
-    const int first = (int)ceil(log2(least) - 0.01), last = (int)floor(log2(most) + 0.01);
-    const double pad = pow(most / least, 0.025);
-    fprintf(stream, "set logscale x 2\nset xrange [%.17g:%.17g]\nset xtics offset 0, 0.3 (",
-            least / pad, most * pad);
-    if (last <= first) { /* Too narrow a range to be told by powers of two. */
-        fprintf(stream, "'%.0f' %.0f., '%.0f' %.0f.)\n", least, least, most, most);
-        return;
-    }
-    const int stride = last - first <= 9 ? 1 : last - first <= 18 ? 2 : last - first <= 36 ? 4 : 8;
-    for (int power = first; power <= last; power++) {
-        fputs(power > first ? ", " : "", stream);
-        if ((power - first) % stride)
-            fprintf(stream, "'' 2.**%d 1", power);
-        else
-            fprintf(stream, "'2^{%d}' 2.**%d", power, power);
-    }
-    fputs(")\n", stream);
+    fputs("unset output\n", stream);
 }

@@ -5,35 +5,44 @@
 #include "base/buffer.h"
 #include "report/plot/plot.h"
 
-enum { SCRIPT_WIDTH = 240, SCRIPT_LINE = 10 };
-static const double SCRIPT_CHARACTER = 4.2; /* on the wide side of the average */
+enum { SCRIPT_LINE = 10 };
+static const double SCRIPT_CHARACTER = 4.2; /* a little over the average width */
 
-struct frame {
-    double height, left, right, top, bottom; /* the last four are margins */
+/* A script that is being written. */
+struct script {
+    const struct figure *figure;
+    double width;
+    char *headings[3]; /* the title, and a speed-up's baseline and basis */
+    size_t heading_count;
+    struct buffer text;
 };
 
-/* Opens the buffer, and sets the size, the margins, the title and the look of the axes. */
-FILE *script_begin(struct buffer *script, struct frame frame, enum metric metric,
-                   const struct grid *sweeps, size_t count);
+struct margins {
+    double left, right, top, bottom;
+};
+
+/* Settles the width and the headings. Returns the height that those need. */
+double script_prepare(struct script *script, const struct figure *figure);
+
+/* Starts the text with the size, the margins, the headings and the look of the axes. */
+FILE *script_begin(struct script *script, double height, struct margins margins);
 
 /* Adds the finished script to the document, with the metric's caption and then `remark`. */
-struct item *script_end(struct buffer *script, struct document *document, enum metric metric,
-                        const struct grid *sweeps, size_t count, const char *remark);
+struct item *script_end(struct script *script, struct document *document, const char *remark);
 
 /* Any text as a quoted string of at most `limit` characters, for use with `noenhanced`. */
 void script_string(FILE *stream, const char *text, size_t limit);
 
-const char *script_colour(const struct curve *variant);
+const char *script_colour(const struct curve *curve);
 
-/* Defines the line style `number` as the variant's colour, dashes and marker. */
-void script_style(FILE *stream, size_t number, const struct curve *variant);
+/* Defines the line style `number` as the curve's colour, dashes and marker. */
+void script_style(FILE *stream, size_t number, const struct curve *curve);
 
 /* The rate that the row's device could reach, in GB/s, or NaN. */
 double script_ceiling(const struct row *row);
 
-/* Set the range and the tics of the axis "x" or "y". */
-void script_linear_axis(FILE *stream, const char *axis, double most, double most_steps);
-void script_log_axis(FILE *stream, const char *axis, double least, double most);
-void script_size_axis(FILE *stream, double least, double most);
+/* The two kinds of figure, as for plot_add. */
+struct item *lines_add(struct document *document, const struct figure *figure);
+struct item *bars_add(struct document *document, const struct figure *figure);
 
 #endif

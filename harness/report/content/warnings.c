@@ -1,10 +1,11 @@
-/* Warnings about missing shards, rows and speed-ups. */
+/* Warnings about missing shards, rows and speed-ups, and about a busy machine. */
 #include "report/content/content.h"
 
 #include "base/alloc.h"
 #include "base/buffer.h"
 #include "report/format/digits.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -67,49 +68,71 @@ static bool names_backend(const char *baseline, const char *backend)
     return false;
 }
 
-static bool is_same_case(const struct row *a, const struct row *b)
-{
-    return a->n == b->n && a->run == b->run;
-}
-
-/* Among the rows of the case that starts at the point `first`. */
-static const struct row *failed_baseline(const struct grid *sweep, size_t first,
+/* Among the rows of the case that starts at number `first`. */
+static const struct row *failed_baseline(const struct row_list *rows, size_t first,
                                          const struct row *row)
 {
-    for (size_t i = first; i < sweep->point_count && is_same_case(sweep->points[i].row, row); i++) {
-        const struct row *other = sweep->points[i].row;
-        if (!row_is_timed(other) && names_backend(row->baseline, other->backend))
-            return other;
-    }
+    for (size_t i = first; i < rows->count && case_is_same(rows->items[i], row); i++)
+        if (!row_is_timed(rows->items[i]) && names_backend(row->baseline, rows->items[i]->backend))
+            return rows->items[i];
     return NULL;
 }
 
-static void count_causes(struct dictionary *causes, const struct grid *sweep)
+static void count_causes(struct dictionary *causes, const struct section *section)
 {
-    for (size_t i = 0, first = 0; i < sweep->point_count; i++) {
-        const struct row *row = sweep->points[i].row;
-        if (!is_same_case(row, sweep->points[first].row))
-            first = i;
+    const struct row_list *rows = &section->rows;
+    for (size_t i = 0, first = 0; i < rows->count; i++) {
+        const struct row *row = rows->items[i];
         if (!row_is_timed(row) || !isnan(row->speedup) || !*row->baseline)
             continue;
-        const struct row *cause = failed_baseline(sweep, first, row);
+        while (!case_is_same(row, rows->items[first]))
+            first++;
+        const struct row *cause = failed_baseline(rows, first, row);
         const bool has_reason = cause && !status_is_failure(cause->status) && *cause->detail;
         dictionary_take(causes, alloc_format("%s: the baseline, %s, has no time there%s%s%s%s%s",
-                                             sweep->section->name, row->baseline, cause ? " (" : "",
+                                             section->name, row->baseline, cause ? " (" : "",
                                              cause ? status_names[cause->status] : "",
                                              has_reason ? ": " : "",
                                              has_reason ? cause->detail : "", cause ? ")" : ""));
     }
 }
 
-void content_missing(struct document *document, const struct report *data, size_t limit)
+static bool ceilings_were_busy(const struct joined *joined)
 {
-    for (size_t i = 0; i < data->joined.run_count; i++)
-        warn_of_run(document, &data->joined.runs[i], data->joined.run_count > 1);
+    for (const struct joined_run *run = joined->runs; run < joined->runs + joined->run_count; run++)
+        for (size_t i = 0; i < run->whole.fact_count; i++)
+            if (!fnmatch("device.*.busy", run->whole.facts[i].key, 0) &&
+                !strcmp(run->whole.facts[i].value, "yes"))
+                return true;
+    return false;
+}
+
+static void warn_if_busy(struct document *document, const struct report *report)
+{
+    size_t timed = 0, noisy = 0;
+    for (size_t i = 0; i < report->rows.count; i++) {
+        timed += row_is_timed(report->rows.items[i]);
+        noisy += metric_is_noisy(report->rows.items[i], 0.1);
+    }
+    const bool low_ceilings = ceilings_were_busy(&report->joined);
+    char times[96] = "";
+    if (4 * noisy > timed)
+        snprintf(times, sizeof times, "%zu of %zu times are uncertain by over 10%%", noisy, timed);
+    if (*times || low_ceilings)
+        document_add(document, ITEM_WARNING,
+                     "The machine seems to have been busy: %s%s%s. Run again when it is idle.",
+                     times, *times && low_ceilings ? ", and " : "",
+                     low_ceilings ? "shares of the ceiling may be too high" : "");
+}
+
+void content_warnings(struct document *document, const struct report *report, size_t limit)
+{
+    for (size_t i = 0; i < report->joined.run_count; i++)
+        warn_of_run(document, &report->joined.runs[i], report->joined.run_count > 1);
+    warn_if_busy(document, report);
     struct dictionary causes = {0};
-    for (size_t s = 0; s < data->section_count; s++)
-        for (size_t i = 0; i < data->sections[s].sweep_count; i++)
-            count_causes(&causes, &data->sections[s].sweeps[i]);
+    for (size_t s = 0; s < report->section_count; s++)
+        count_causes(&causes, &report->sections[s]);
     for (size_t i = 0; i < causes.count && i < limit; i++)
         document_add(document, ITEM_WARNING, "No speed-up for %zu row%s of %s.", causes.uses[i],
                      digits_plural(causes.uses[i]), causes.words[i]);
