@@ -9,6 +9,7 @@ primitive = saxpy
 type = f32
 size = 1000
 samples = 1
+warm_up = 0
 backends = $1, cpu_openmp
 older.device = 0, 1
 INI

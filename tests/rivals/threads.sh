@@ -4,6 +4,7 @@
 source "$SOURCE_DIR/tests/e2e.sh"
 
 unset "${!OMP_@}"
+export OMP_WAIT_POLICY=passive # spinning threads would crawl while other tests share the cores
 cpus=$(nproc)
 cat >threads.ini <<INI
 [saxpy]
@@ -11,6 +12,7 @@ primitive = saxpy
 type = f32
 size = 2^20
 samples = 1
+warm_up = 0
 backends = $1, cpu_openmp, cpu_vendor:omp, cpu_vendor:pstl, cpu_vendor:openblas
 INI
 
