@@ -32,7 +32,9 @@ const harness_backend *harness_backend_v1(void)
         .finish = plan_finish,
         .copy = ceilings_copy,
         .read = ceilings_read,
-        .features = HARNESS_FEATURE_U8,
+        .features = HARNESS_FEATURE_ROWS | HARNESS_FEATURE_COLUMNS | HARNESS_FEATURE_RAGGED |
+                    HARNESS_FEATURE_REVERSE | HARNESS_FEATURE_SPLIT | HARNESS_FEATURE_WIDEN |
+                    HARNESS_FEATURE_U8 | HARNESS_FEATURE_HALF_AFFINE,
     };
     return &backend;
 }

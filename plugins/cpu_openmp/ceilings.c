@@ -1,6 +1,6 @@
 #include "ceilings.h"
 
-#include "plan.h"
+#include "tuning.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -12,7 +12,8 @@ static void move(char *to, const char *from, size_t bytes, bool uncached)
 {
     const kernel_set *kernels = plan_kernels(host_widest_isa());
     if (!to)
-        kernels->types[HARNESS_I8]->operators[HARNESS_SUM].summarise(from, bytes, uncached);
+        kernels->types[HARNESS_I8]->operators[HARNESS_SUM].summarise(
+            &(kernel_input){from, .n = bytes, .prefetch = uncached ? KERNEL_AHEAD_BYTES : 0});
     else if (uncached)
         kernels->stream_copy(to, from, bytes);
     else
@@ -22,8 +23,8 @@ static void move(char *to, const char *from, size_t bytes, bool uncached)
 harness_status ceilings_copy(harness_context *context, void *to, const void *from, uint64_t bytes)
 {
     (void)context;
-    size_t threads = plan_threads_for(bytes);
-    bool uncached = plan_exceeds_cache(to ? 2 * bytes : bytes);
+    size_t threads = tuning_threads_for(bytes);
+    bool uncached = tuning_exceeds_cache(to ? 2 * bytes : bytes);
     if (threads == 1) {
         move(to, from, bytes, uncached);
         return HARNESS_OK;

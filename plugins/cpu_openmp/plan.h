@@ -9,32 +9,79 @@ typedef struct tile_queue {
     alignas(SHARED_LINE_BYTES) _Atomic ptrdiff_t left; /* none if 0 or less */
 } tile_queue;
 
+/* The task's shape, with the fields that an older caller lacks filled in. The array is `outer`
+ * blocks of `length` rows of `inner` columns. If `inner` is 1, a block is a line. */
+typedef struct task_shape {
+    size_t outer, length, inner; /* `length` is unused if ragged */
+    bool is_ragged, is_split;
+    bool reverse; /* false for a fold whose operator is commutative */
+} task_shape;
+
+/* Columns are cut into strips of adjacent ones. A panel is one strip of one block. */
+typedef struct column_tiling {
+    size_t strips;     /* per block */
+    size_t grain;      /* strips start at multiples of this many columns */
+    size_t pieces;     /* tiles per panel; if 1, a tile is a run of whole panels */
+    size_t piece_rows; /* the last piece may be shorter */
+} column_tiling;
+
+enum {
+    STRIP_BYTES = 4096, /* in lanes; the last strip of a block may be up to a grain wider */
+    STRIP_SUMMARIES = STRIP_BYTES / sizeof(kernel_vector) + 4 /* holds the widest strip's */
+};
+
 typedef struct task_plan {
-    const kernel_type *type;
-    const kernel_operator *op;
-    thread_pool *pool; /* NULL for one thread */
-    size_t threads;
-    bool exceeds_core_caches; /* the arrays are too large for the cores' own caches */
-    bool uncached;            /* they are too large for any cache */
-    bool steals_tiles;        /* outside a scan, idle threads take tiles from slower ones */
-    size_t operand_bytes;     /* input per element of `n` */
-    size_t tile_length;       /* in elements of `n`; the last tile may be shorter */
-    size_t tile_count;        /* one per thread, except in a scan or if `steals_tiles` */
+    const kernel_operator *flat; /* the kernels for one line */
+    bool is_one_call;            /* one plain line on one thread: a kernel does the whole task */
+    bool exceeds_core_caches;    /* the arrays are too large for the cores' own caches */
+    bool uncached;               /* they are too large for any cache */
+    bool steals_tiles;           /* idle threads take tiles from slower ones, where order is free */
+    thread_pool *pool;           /* NULL for one thread */
+    size_t threads, tile_count;
+
+    const kernel_set *kernels;
+    const kernel_type *type;   /* for shapes; only for bytes may it differ from that of `flat` */
+    const kernel_operator *op; /* of `type` */
+    size_t operand_bytes;      /* in `in`, per element of `n` */
+    ptrdiff_t prefetch;        /* KERNEL_AHEAD_BYTES in operands; negative in reverse */
+    task_shape shape;
+
+    /* If `inner` is 1, each tile but the last has `tile_work` units of work. An element is one
+     * unit, and a line `line_work` more. */
+    size_t tile_work, line_work;
+    size_t long_length;    /* lines of this length or more go through `flat`, one at a time */
+    column_tiling columns; /* if `inner` is not 1 */
+
+    kernel_scan_pattern scan_pattern; /* unless the array is one line, or has wide columns */
+    kernel_row_pattern row_pattern;   /* if the array is rows that fit a vector */
+
     /* With a pool only. */
-    tile_queue *queues;   /* one per thread */
-    summary_slot slots[]; /* one per tile */
+    kernel_lane_summaries *carries; /* STRIP_SUMMARIES per panel, if panels are cut into pieces */
+    tile_queue *queues;             /* one per thread */
+    summary_slot slots[];           /* one per tile */
 } task_plan;
 
 const kernel_set *plan_kernels(host_isa isa);
 
-/* Whether arrays of this size in all are too large to stay in the cache between calls. */
-bool plan_exceeds_cache(size_t bytes);
-
-/* How many threads are worth using to read and write this many bytes. */
-size_t plan_threads_for(size_t bytes);
-
 /* The `prepare` and `finish` slots. */
 harness_status plan_prepare(harness_context *context, harness_task *task);
 void plan_finish(harness_context *context, harness_task *task);
+
+static inline bool plan_is_flat(const task_plan *plan)
+{
+    return plan->shape.outer == 1 && plan->shape.inner == 1 && !plan->shape.is_ragged;
+}
+
+/* Whether a vector holds more than one row of the columns. */
+static inline bool plan_has_narrow_columns(const task_plan *plan)
+{
+    return plan->shape.inner < plan->type->lanes;
+}
+
+static inline bool plan_has_short_rows(const task_plan *plan)
+{
+    const task_shape *shape = &plan->shape;
+    return !shape->is_ragged && shape->inner == 1 && shape->length <= plan->type->lanes;
+}
 
 #endif

@@ -49,9 +49,8 @@ static void spin_once(const thread_pool *pool, size_t count)
 #endif
 }
 
-void thread_pool_post(summary_slot *slot, uint64_t call, kernel_summary summary)
+void thread_pool_post(summary_slot *slot, uint64_t call)
 {
-    slot->summary = summary;
     atomic_store_explicit(&slot->call, call, memory_order_release);
 }
 
@@ -111,8 +110,10 @@ static uint64_t start_call(thread_pool *pool, thread_pool_work *work, const harn
 static void run_calls(thread_pool *pool, size_t thread)
 {
     sleep_until(pool, 1);
-    for (uint64_t call = 1; pool->work; wait_for_call(pool, ++call))
-        thread_pool_post(&pool->results[thread], call, pool->work(pool->task, thread, call));
+    for (uint64_t call = 1; pool->work; wait_for_call(pool, ++call)) {
+        pool->work(pool->task, thread, call, &pool->results[thread].summaries);
+        thread_pool_post(&pool->results[thread], call);
+    }
 }
 
 /* A parallel region cannot outlive the function that opens it, so an extra thread opens this one.
@@ -133,10 +134,9 @@ static void *open_region(void *argument)
     return NULL;
 }
 
-static kernel_summary do_nothing(const harness_task *task, size_t thread, uint64_t call)
+static void do_nothing(const harness_task *task, size_t thread, uint64_t call, tile_summaries *out)
 {
-    (void)task, (void)thread, (void)call;
-    return NO_SUMMARY;
+    (void)task, (void)thread, (void)call, (void)out;
 }
 
 thread_pool *thread_pool_start(size_t threads)
@@ -180,7 +180,7 @@ const summary_slot *thread_pool_run(thread_pool *pool, thread_pool_work *work,
                                     const harness_task *task)
 {
     uint64_t call = start_call(pool, work, task);
-    pool->results[0].summary = work(task, 0, call);
+    work(task, 0, call, &pool->results[0].summaries);
     thread_pool_wait(pool, pool->results + 1, pool->threads - 1, call);
     return pool->results;
 }

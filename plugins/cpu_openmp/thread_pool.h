@@ -17,16 +17,26 @@
 
 typedef struct thread_pool thread_pool;
 
-/* Where one thread publishes a summary to the others. It starts as zeros, and need not be cleared
+#define NO_LINE SIZE_MAX
+
+/* A tile's parts of the lines that it shares with other tiles. */
+typedef struct tile_summaries {
+    kernel_summary open;    /* of the line that goes on past the tile */
+    kernel_summary closing; /* of `closed_line` */
+    size_t closed_line;     /* a line that began earlier and ends in the tile, or NO_LINE */
+} tile_summaries;
+
+/* Where one thread publishes summaries to the others. It starts as zeros, and need not be cleared
  * between calls. */
 typedef struct summary_slot {
-    alignas(SHARED_LINE_BYTES) kernel_summary summary;
-    _Atomic uint64_t call; /* the call that the summary belongs to */
+    alignas(SHARED_LINE_BYTES) tile_summaries summaries;
+    _Atomic uint64_t call; /* the call that the summaries belong to */
 } summary_slot;
 
-/* One thread's part of a task. The caller is thread 0, and `call` is never 0 or repeated. */
-typedef kernel_summary thread_pool_work(const harness_task *task, size_t thread, uint64_t call);
-#define NO_SUMMARY ((kernel_summary){.value = {0}})
+/* The part of a task for one thread, or for one tile. The caller is thread 0, and `call` is never 0
+ * or repeated. Work that has no summaries leaves `out` alone. */
+typedef void thread_pool_work(const harness_task *task, size_t number, uint64_t call,
+                              tile_summaries *out);
 
 /* `threads` includes the caller. Returns NULL if the system or OpenMP grants fewer. */
 thread_pool *thread_pool_start(size_t threads);
@@ -38,9 +48,10 @@ void thread_pool_stop(thread_pool *pool);
 const summary_slot *thread_pool_run(thread_pool *pool, thread_pool_work *work,
                                     const harness_task *task);
 
-void thread_pool_post(summary_slot *slot, uint64_t call, kernel_summary summary);
+/* Publishes the slot, and all that this thread has written before, to threads that wait for it. */
+void thread_pool_post(summary_slot *slot, uint64_t call);
 
-/* Returns once each of `count` slots holds its summary for this call. */
+/* Returns once each of `count` slots has been posted in this call. */
 void thread_pool_wait(const thread_pool *pool, const summary_slot *slots, size_t count,
                       uint64_t call);
 

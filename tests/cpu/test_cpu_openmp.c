@@ -1,48 +1,22 @@
 /* What cpu_openmp promises beyond the contract that `harness check` tests. */
-#include "unit.h"
+#include "plugin.h"
 
 #include "base/alloc.h"
-#include "base/hash.h"
 #include "model/reference.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { THREADS, ISA };
-enum { ISA_COUNT = 3, LINE = 64, CASES = 600 };
-
-static const harness_backend *backend;
-static const struct reference *reference;
-static harness_context context = {.size = sizeof context};
-
-static int load_plugin(void **state)
-{
-    (void)state;
-    void *library = dlopen(PLUGIN, RTLD_NOW);
-    if (!library)
-        return -1;
-    backend = ((const harness_backend *(*)(void))dlsym(library, "harness_backend_v1"))();
-    reference = ((const struct reference *(*)(void))dlsym(library, "harness_reference"))();
-    return 0;
-}
+enum { LINE = 64, CASES = 600 };
 
 static harness_task task_for(const struct job *job, int64_t threads, int64_t isa)
 {
-    return (harness_task){
-        .size = sizeof(harness_task),
-        .primitive = job->primitive,
-        .op = job->op,
-        .type = job->type,
-        .n = job->n,
-        .init = job->init,
-        .alpha = job->alpha,
-        .inclusive = job->inclusive,
-        .in_place = job->in_place,
-        .params = {[THREADS] = threads, [ISA] = isa},
-    };
+    harness_task task = job_task(job);
+    task.params[PARAM_THREADS] = threads;
+    task.params[PARAM_ISA] = isa;
+    return task;
 }
 
 /* Runs the task on arrays that start `offset` elements into a cache line, and gives the output. */
@@ -66,11 +40,6 @@ static void *run_at(const struct job *job, harness_task task, const char *input,
     return memmove(arena, out, out_bytes);
 }
 
-static uint64_t draw(uint64_t *stream, uint64_t bound)
-{
-    return hash_below(hash_at(1, (*stream)++), bound);
-}
-
 static harness_value random_value(uint64_t *stream, harness_type type, bool is_factor)
 {
     int64_t bits = (int64_t)hash_at(1, (*stream)++);
@@ -90,7 +59,7 @@ static struct job random_job(uint64_t *stream)
         job.op = job_has(&job, FIELD_OP) ? (harness_op)draw(stream, OP_COUNT) : HARNESS_SUM;
         job.inclusive = job_has(&job, FIELD_SCAN) && draw(stream, 2);
         job.in_place = job_has(&job, FIELD_SCAN) && draw(stream, 2);
-    } while (job_why_meaningless(&job) || job_task(&job).features & ~backend->features);
+    } while (job_why_meaningless(&job));
     harness_value value = random_value(stream, job.type, false);
     if (job.primitive == HARNESS_SAXPY)
         job.alpha = value;
@@ -114,6 +83,8 @@ static char *random_input(uint64_t *stream, const struct job *job)
 static void bits_do_not_depend_on_addresses(void **state)
 {
     (void)state;
+    const struct reference *reference =
+        ((const struct reference *(*)(void))dlsym(library, "harness_reference"))();
     for (uint64_t round = 0, stream = 0; round < CASES; round++) {
         struct job job = random_job(&stream);
         harness_task task =

@@ -5,11 +5,11 @@
 #ifndef CPU_SIMD_AFFINE_SCALAR_H
 #define CPU_SIMD_AFFINE_SCALAR_H
 
-#include "operator.h"
+#include "input.h"
 
 INLINE bool is_scalar(harness_op op)
 {
-    return op == HARNESS_AFFINE && !FLOATING && ELEMENT_BITS == 64 && VECTOR_BYTES < 64;
+    return op == HARNESS_AFFINE && !FLOATING && LANE_BITS == 64 && VECTOR_BYTES < 64;
 }
 
 typedef struct step {
@@ -18,9 +18,12 @@ typedef struct step {
 
 enum { STEPS_PER_CACHE_LINE = CACHE_LINE_BYTES / sizeof(step) };
 
-INLINE step step_at(const element *in, size_t index)
+INLINE step step_at(kernel_input input, size_t at)
 {
-    return (step){(scalar)in[2 * index], (scalar)in[2 * index + 1]};
+    const element *in = input.in, *in_b = input.in_b;
+    size_t index = input_index(input, at, 1);
+    return in_b ? (step){(scalar)in[index], (scalar)in_b[index]}
+                : (step){(scalar)in[2 * index], (scalar)in[2 * index + 1]};
 }
 
 INLINE scalar step_apply(step next, scalar state)
@@ -33,45 +36,44 @@ INLINE step step_join(step first, step then)
     return (step){then.a * first.a, step_apply(then, first.b)};
 }
 
-INLINE operands scalar_summarise(const element *in, size_t n, bool uncached)
+INLINE operands scalar_summarise(kernel_input input)
 {
     step all = {1, 0};
     size_t at = 0;
-    for (; at + STEPS_PER_CACHE_LINE <= n; at += STEPS_PER_CACHE_LINE) {
-        if (uncached)
-            prefetch_ahead(in + 2 * at, CACHE_LINE_BYTES);
+    for (; at + STEPS_PER_CACHE_LINE <= input.n; at += STEPS_PER_CACHE_LINE) {
+        input_prefetch(HARNESS_AFFINE, input, (ptrdiff_t)input_index(input, at, 1), 1, true);
         UNROLL
         for (size_t i = 0; i < STEPS_PER_CACHE_LINE; i += 2)
-            all = step_join(all, step_join(step_at(in, at + i), step_at(in, at + i + 1)));
+            all = step_join(all, step_join(step_at(input, at + i), step_at(input, at + i + 1)));
     }
-    for (; at < n; at++)
-        all = step_join(all, step_at(in, at));
+    for (; at < input.n; at++)
+        all = step_join(all, step_at(input, at));
     return (operands){vector_of(all.b), vector_of(all.a)};
 }
 
-INLINE void scalar_scan(scalar state, kernel_scan_job job)
+INLINE void scalar_scan(scalar state, kernel_input input, result *out, bool inclusive)
 {
-    const element *in = job.in;
-    element *out = job.out;
     /* An exclusive scan is the state, and then an inclusive scan of all but the last step. */
-    if (!job.inclusive && job.n > 0)
-        *out++ = (element)state, job.n--;
-    size_t at = 0;
-    for (; at + STEPS_PER_CACHE_LINE <= job.n; at += STEPS_PER_CACHE_LINE) {
-        if (job.upcoming)
-            prefetch_to_l2((const element *)job.upcoming + 2 * at, CACHE_LINE_BYTES);
+    size_t lag = !inclusive && input.n > 0, n = input.n - lag, at = 0;
+    if (lag)
+        out[input_index(input, 0, 1)] = (result)state;
+    for (; at + STEPS_PER_CACHE_LINE <= n; at += STEPS_PER_CACHE_LINE) {
+        input_prefetch(HARNESS_AFFINE, input, (ptrdiff_t)input_index(input, at, 1), 1, false);
         UNROLL
         for (size_t i = 0; i < STEPS_PER_CACHE_LINE; i += 2) {
-            step first = step_at(in, at + i), both = step_join(first, step_at(in, at + i + 1));
+            step first = step_at(input, at + i),
+                 both = step_join(first, step_at(input, at + i + 1));
             /* Keeps the compiler from turning this back into the plain loop. */
             __asm__("" : "+r"(both.a), "+r"(both.b));
             scalar before = state;
-            out[at + i + 1] = (element)(state = step_apply(both, before));
-            out[at + i] = (element)step_apply(first, before);
+            state = step_apply(both, before);
+            out[input_index(input, at + i + 1 + lag, 1)] = (result)state;
+            out[input_index(input, at + i + lag, 1)] = (result)step_apply(first, before);
         }
     }
-    for (; at < job.n; at++)
-        out[at] = (element)(state = step_apply(step_at(in, at), state));
+    for (; at < n; at++)
+        out[input_index(input, at + lag, 1)] =
+            (result)(state = step_apply(step_at(input, at), state));
 }
 
 #endif

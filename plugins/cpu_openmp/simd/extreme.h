@@ -2,7 +2,7 @@
 #ifndef CPU_SIMD_EXTREME_H
 #define CPU_SIMD_EXTREME_H
 
-#include "vector.h"
+#include "memory.h"
 
 /* The lesser or greater in each lane. NaN where `later` is; anything where only `earlier` is. */
 INLINE vector vector_extreme(bool greater, vector earlier, vector later)
@@ -10,18 +10,22 @@ INLINE vector vector_extreme(bool greater, vector earlier, vector later)
 #if FLOATING && defined(X86)
     return greater ? X86(HOST_JOIN(max, X86_SUFFIX))(earlier, later)
                    : X86(HOST_JOIN(min, X86_SUFFIX))(earlier, later);
-#elif FLOATING && ELEMENT_BITS == 64
+#elif FLOATING && LANE_BITS == 64
     return greater ? vmaxq_f64(earlier, later) : vminq_f64(earlier, later);
 #elif FLOATING
     return greater ? vmaxq_f32(earlier, later) : vminq_f32(earlier, later);
-#elif defined(X86) && VECTOR_BYTES >= (ELEMENT_BITS == 64 ? 64 : 32)
+#elif defined(X86) && VECTOR_BYTES >= (LANE_BITS == 64 ? 64 : 32)
     vector extreme =
         (vector)(greater ? X86(HOST_JOIN(max, X86_SUFFIX))((bits)earlier, (bits)later)
                          : X86(HOST_JOIN(min, X86_SUFFIX))((bits)earlier, (bits)later));
     /* Otherwise GCC keeps two copies of each accumulator, one in each vector type. */
     return vector_in_register(extreme);
 #else
-    packed left = narrow(earlier), right = narrow(later);
+#if ELEMENT_BITS == LANE_BITS
+    packed left = (packed)earlier, right = (packed)later;
+#else
+    lanes left = (lanes)earlier, right = (lanes)later;
+#endif
     return vector_select(greater ? left > right : left < right, earlier, later);
 #endif
 }

@@ -1,8 +1,10 @@
-/* Reduce and fold on one thread. */
+/* Reduce and fold of one line. */
 #ifndef CPU_SIMD_FOLD_H
 #define CPU_SIMD_FOLD_H
 
 #include "affine_scalar.h"
+#include "summary.h"
+#include "window.h"
 
 enum {
     ACCUMULATORS = FLOATING ? 8 : 4, /* enough to hide the latency of an operation */
@@ -23,7 +25,7 @@ INLINE void accumulate_one(harness_op op, accumulators *state, size_t which, ope
 /* Adds vector number `which` of a group to its accumulator, and returns it for the NaN check. */
 INLINE vector accumulate_loaded(harness_op op, accumulators *state, size_t which, const element *in)
 {
-    operands next = operands_load(op, in + which * LANES);
+    operands next = {.value = vector_load(in + which * LANES)};
     if (needs_nan_check(op))
         next.value = vector_in_register(next.value);
     state->sums[which] = combine(op, state->sums[which], next);
@@ -64,9 +66,9 @@ INLINE operands load_chosen(harness_op op, const element *from, lanes chosen)
 /* The elements before the first aligned vector. */
 INLINE operands load_unaligned_start(harness_op op, const element *in, size_t n)
 {
-    size_t count = length_to_alignment(in, n);
+    size_t count = length_to_alignment(lane_of(in, sizeof *in), n);
     return loads_whole_ends(op, n) ? load_chosen(op, in, lane_numbers() < (lane_number)count)
-                                   : operands_load_part(op, in, lane_of(in), count);
+                                   : elements_load_part(op, in, lane_of(in, sizeof *in), count);
 }
 
 /* The last `count` of the `n` elements before `end`. */
@@ -74,7 +76,7 @@ INLINE operands load_end(harness_op op, const element *end, size_t count, size_t
 {
     return loads_whole_ends(op, n)
                ? load_chosen(op, end - LANES, lane_numbers() >= (lane_number)(LANES - count))
-               : operands_load_part(op, end - count, 0, count);
+               : elements_load_part(op, end - count, 0, count);
 }
 
 /* Accumulates a last, incomplete group of `n` elements. `part` holds those past its whole vectors.
@@ -88,7 +90,7 @@ INLINE void accumulate_rest(harness_op op, accumulators *state, const element *i
             accumulate_one(op, state, i, part);
             return;
         }
-        accumulate_one(op, state, i, operands_load(op, in + i * LANES));
+        accumulate_one(op, state, i, (operands){.value = vector_load(in + i * LANES)});
     }
 }
 
@@ -120,9 +122,9 @@ INLINE operands summarise_unordered(harness_op op, const element *in, size_t n, 
         state.sums[i] = identity(op);
 
     const element *end = in + n;
-    if (__builtin_expect(lane_of(in) != 0, 0)) {
+    if (__builtin_expect(lane_of(in, sizeof *in) != 0, 0)) {
         accumulate_one(op, &state, ACCUMULATORS - 1, load_unaligned_start(op, in, n));
-        in += length_to_alignment(in, n);
+        in += length_to_alignment(lane_of(in, sizeof *in), n);
     }
     size_t left = (size_t)(end - in) % (ACCUMULATORS * LANES);
     if (__builtin_expect(uncached, 0))
@@ -134,61 +136,69 @@ INLINE operands summarise_unordered(harness_op op, const element *in, size_t n, 
     return accumulated(op, &state);
 }
 
-/* Combines each operand of two vectors with its neighbour, which leaves one vector, in order. */
-INLINE operands combine_neighbours(harness_op op, operands low, operands high)
+/* One half of the four vectors of affine operands from position `at`, each combined with its
+ * neighbour. Plain input is loaded by block, which saves AVX2 every move between blocks. */
+INLINE operands load_half_combined(kernel_input input, size_t at, size_t half)
 {
-    operands even = {vector_alternate(low.value, high.value, 0),
-                     vector_alternate(low.scale, high.scale, 0)};
-    operands odd = {vector_alternate(low.value, high.value, 1),
-                    vector_alternate(low.scale, high.scale, 1)};
-    return combine(op, even, odd);
+    const harness_op op = HARNESS_AFFINE;
+    if (!input_is_plain(input))
+        return combine_neighbours(op, input_load(op, input, at + 2 * half * LANES),
+                                  input_load(op, input, at + (2 * half + 1) * LANES));
+    const element *pairs = (const element *)input.in + 2 * at;
+    return combine_neighbours_by_block(op, pairs_load_by_block(pairs, 2 * half, 4),
+                                       pairs_load_by_block(pairs, 2 * half + 1, 4));
 }
 
-/* One half of four vectors' worth of affine operands, each combined with its neighbour. */
-INLINE operands load_half_combined(const element *in, size_t half)
+/* Takes four vectors at a time from position `at`, as far as they go before `end`. */
+INLINE size_t fold_ordered_groups(scan_window *history, operands *all, kernel_input input,
+                                  size_t at, size_t end)
 {
-    return combine_neighbours(HARNESS_AFFINE, operands_load_by_block(in, 2 * half, 4),
-                              operands_load_by_block(in, 2 * half + 1, 4));
+    const harness_op op = HARNESS_AFFINE;
+    for (; at + 4 * LANES <= end; at += 4 * LANES) {
+        input_prefetch(op, input, (ptrdiff_t)input_index(input, at, 4 * LANES), 4 * LANES, true);
+        operands low = load_half_combined(input, at, 0), high = load_half_combined(input, at, 1);
+        operands next = input_is_plain(input) ? combine_neighbours_by_block(op, low, high)
+                                              : combine_neighbours(op, low, high);
+        window_slide(op, history, &next, 1, 0);
+        *all = combine(op, *all, next);
+    }
+    return at;
 }
 
 /* A scan of which only the last lane is kept, after a tree has cut its input to a quarter. */
-INLINE operands summarise_ordered(harness_op op, const element *in, size_t n, bool uncached)
+INLINE operands summarise_ordered(kernel_input input, size_t at, size_t end)
 {
-    if (is_scalar(op))
-        return scalar_summarise(in, n, uncached);
-    size_t stride = LANES * elements_per_operand(op);
+    const harness_op op = HARNESS_AFFINE;
     scan_window history;
     window_start(op, &history);
     operands all = identity(op);
-    for (; n >= 4 * LANES; n -= 4 * LANES, in += 4 * stride) {
-        if (uncached)
-            prefetch_ahead(in, 4 * stride * sizeof *in);
-        operands next =
-            combine_neighbours(op, load_half_combined(in, 0), load_half_combined(in, 1));
-        window_slide(op, &history, &next, 1, 0);
-        all = combine(op, all, next);
-    }
-    for (size_t done = 0; done < n; done += LANES) {
-        size_t count = n - done < LANES ? n - done : LANES;
-        operands next = operands_load_part(op, in + done * elements_per_operand(op), 0, count);
+    if (input_is_plain(input))
+        at = fold_ordered_groups(&history, &all, input_as_plain(input), at, end);
+    else
+        at = fold_ordered_groups(&history, &all, input, at, end);
+    for (; at < end; at += LANES) {
+        operands next = input_load_part(op, input, at, 0, MIN(end - at, LANES));
         window_slide(op, &history, &next, 1, 0);
         all = combine(op, all, next);
     }
     return operands_shift_in(all, all, 1);
 }
 
-/* Joins the summary of `n` elements to `all`. */
-INLINE summaries fold(harness_op op, summaries all, const element *in, size_t n, bool uncached)
+/* Joins the summary of the input to `all`, in lane 0. Only affine depends on the direction. */
+INLINE summaries fold(harness_op op, summaries all, kernel_input input)
 {
+    if (is_scalar(op))
+        return join(op, all,
+                    summaries_of(input_is_plain(input) ? scalar_summarise(input_as_plain(input))
+                                                       : scalar_summarise(input)));
     bool rounds = FLOATING && (op == HARNESS_SUM || op == HARNESS_AFFINE);
-    while (n > 0) {
-        size_t count = rounds ? MIN(n, LANES * ACCUMULATORS * CHUNK_STEPS) : n;
-        all =
-            join(op, all,
-                 summaries_of(op == HARNESS_AFFINE ? summarise_ordered(op, in, count, uncached)
-                                                   : summarise_unordered(op, in, count, uncached)));
-        in += count * elements_per_operand(op);
-        n -= count;
+    for (size_t at = 0, count; at < input.n; at += count) {
+        count = rounds ? MIN(input.n - at, LANES * ACCUMULATORS * CHUNK_STEPS) : input.n;
+        operands chunk = op == HARNESS_AFFINE
+                             ? summarise_ordered(input, at, at + count)
+                             : summarise_unordered(op, (const element *)input.in + at, count,
+                                                   input.prefetch != 0);
+        all = join(op, all, summaries_of(chunk));
     }
     return all;
 }

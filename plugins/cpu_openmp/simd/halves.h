@@ -3,7 +3,7 @@
 #ifndef CPU_SIMD_HALVES_H
 #define CPU_SIMD_HALVES_H
 
-#include "vector.h"
+#include "convert.h"
 
 typedef long long half_bits __attribute__((vector_size(VECTOR_BYTES / 2)));
 

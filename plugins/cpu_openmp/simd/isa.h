@@ -31,8 +31,6 @@
 #define INLINE __attribute__((always_inline, unused)) static inline
 #define UNROLL _Pragma("GCC unroll 64")
 
-enum { CACHE_LINE_BYTES = 64 };
-
 /* An AVX2 register is two 128-bit blocks, and moving bytes from one to the other is slow. */
 #if VECTOR_BYTES == 32
 #define BLOCK_BYTES 16
@@ -41,6 +39,7 @@ enum { CACHE_LINE_BYTES = 64 };
 #endif
 
 typedef long long bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t words __attribute__((vector_size(VECTOR_BYTES)));
 
 /* The instructions take their distance as a literal. */
 #if VECTOR_BYTES == 64
@@ -94,7 +93,20 @@ INLINE __mmask64 bits_mask(size_t first, size_t count)
 }
 #endif
 
-/* Writes a whole or half register, aligned to its size, without first reading the line into the
+/* One bit for each byte, which must be 0 or 0xff. */
+INLINE uint64_t bits_pack_bytes(bits bytes)
+{
+#if VECTOR_BYTES == 64
+    return _mm512_movepi8_mask(bytes);
+#elif defined(X86)
+    return (uint32_t)X86(movemask_epi8)(bytes);
+#else
+    uint8x16_t weighted = (uint8x16_t)bytes & (uint8x16_t)vdupq_n_u64(0x8040201008040201);
+    return vaddv_u8(vget_low_u8(weighted)) | (uint64_t)vaddv_u8(vget_high_u8(weighted)) << 8;
+#endif
+}
+
+/* Writes all or part of a register, aligned to its size, without first reading the line into the
  * cache. Arm cores do that by themselves when they see whole lines written. */
 INLINE void bits_stream(void *to, const void *source, size_t bytes)
 {
@@ -115,20 +127,23 @@ INLINE void bits_stream(void *to, const void *source, size_t bytes)
     memcpy(to, source, bytes);
 }
 
-/* Prefetches into the second-level cache. The address need not be valid. */
-INLINE void prefetch_to_l2(const void *from, size_t bytes)
+/* Prefetches into the first-level cache or the second. The address need not be valid. */
+INLINE void prefetch_range(uintptr_t address, size_t bytes, bool to_l1)
 {
     UNROLL
-    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)from + at, 0, 2);
+    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES) {
+        const void *line = (const void *)(address + at); // NOLINT(performance-no-int-to-ptr)
+        if (to_l1)
+            __builtin_prefetch(line, 0, 3);
+        else
+            __builtin_prefetch(line, 0, 2);
+    }
 }
 
 /* Prefetches for a loop that is about to read `bytes` here, in an array that no cache holds. */
 INLINE void prefetch_ahead(const void *from, size_t bytes)
 {
-    UNROLL
-    for (size_t at = 0; at < bytes; at += CACHE_LINE_BYTES)
-        __builtin_prefetch((const char *)from + KERNEL_AHEAD_BYTES + at);
+    prefetch_range((uintptr_t)from + KERNEL_AHEAD_BYTES, bytes, true);
 }
 
 /* The same, for a loop that does little but move the bytes. On cores whose widest set is AVX2, the
@@ -137,14 +152,6 @@ INLINE void prefetch_ahead_of_light_work(const void *from, size_t bytes)
 {
     if (VECTOR_BYTES != 32)
         prefetch_ahead(from, bytes);
-}
-
-/* Non-temporal stores are not ordered with other stores until this fence. */
-INLINE void bits_finish_streaming(void)
-{
-#ifdef __x86_64__
-    _mm_sfence();
-#endif
 }
 
 #endif

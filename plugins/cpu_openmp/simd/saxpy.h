@@ -2,7 +2,7 @@
 #ifndef CPU_SIMD_SAXPY_H
 #define CPU_SIMD_SAXPY_H
 
-#include "vector.h"
+#include "memory.h"
 
 INLINE void saxpy_part(vector alpha, const element *x, element *y, size_t count)
 {
@@ -38,10 +38,10 @@ INLINE void saxpy(vector alpha, const element *x, element *y, size_t n, bool unc
 {
     /* Zen 3 stores a third faster from a loop that is not unrolled. */
     enum { VECTORS = VECTOR_BYTES == 32 && ELEMENT_BITS > 16 ? 1 : 4 };
-    if (__builtin_expect(lane_of(y) != 0, 0)) {
-        size_t head = length_to_alignment(y, n);
-        saxpy_part(alpha, x, y, head);
-        x += head, y += head, n -= head;
+    if (__builtin_expect(lane_of(y, sizeof *y) != 0, 0)) {
+        size_t count = length_to_alignment(lane_of(y, sizeof *y), n);
+        saxpy_part(alpha, x, y, count);
+        x += count, y += count, n -= count;
     }
     size_t stepped = n - n % (VECTORS * LANES), whole = n - n % LANES;
     if (__builtin_expect(uncached, 0))

@@ -1,13 +1,12 @@
-/* Scan on one thread. */
+/* Scan of one line. */
 #ifndef CPU_SIMD_SCAN_H
 #define CPU_SIMD_SCAN_H
 
 #include "affine_scalar.h"
+#include "summary.h"
+#include "window.h"
 
-enum {
-    BATCH = 4,             /* vectors that are scanned side by side */
-    COMPENSATE_STEPS = 128 /* the longest chain of roundings in a floating sum */
-};
+enum { BATCH = 4 }; /* vectors that are scanned side by side */
 
 typedef struct scanner {
     scan_window history;
@@ -50,39 +49,29 @@ INLINE void scanner_step(harness_op op, scanner *state, operands *next, size_t c
     }
 }
 
-/* Scans `count` operands from index `at`, which fill the lanes of one vector from `first` on. */
+/* Scans `count` operands from position `at`, which fill the lanes of a vector from `first` on. */
 INLINE void scan_part(harness_op op, scanner *state, const kernel_scan_job *job, size_t at,
                       size_t first, size_t count)
 {
-    const element *in = (const element *)job->in + at * elements_per_operand(op);
-    operands next = operands_load_part(op, in, first, count);
+    operands next = input_load_part(op, job->input, at, first, count);
     scanner_step(op, state, &next, 1, job->inclusive);
-    vector_store_part((element *)job->out + at, next.value, first, count);
+    output_store_part(job, at, next.value, first, count);
 }
 
-/* Scans `count` whole vectors from index `at`. */
+/* Scans `count` whole vectors from position `at`. */
 INLINE void scan_batch(harness_op op, scanner *state, const kernel_scan_job *job, size_t at,
                        size_t count)
 {
-    size_t stride = LANES * elements_per_operand(op), from = at * elements_per_operand(op);
     operands next[BATCH];
-    UNROLL
-    for (size_t i = 0; i < count; i++)
-        next[i] = operands_load(op, (const element *)job->in + from + i * stride);
+    input_load_vectors(op, job->input, at, next, count);
     scanner_step(op, state, next, count, job->inclusive);
-    if (job->upcoming)
-        prefetch_to_l2((const element *)job->upcoming + from, count * stride * sizeof(element));
-    UNROLL
-    for (size_t i = 0; i < count; i++) {
-        element *to = (element *)job->out + at + i * LANES;
-        if (job->streaming)
-            vector_stream(to, next[i].value);
-        else
-            vector_store(to, next[i].value);
-    }
+    size_t index = input_index(job->input, at, count * LANES);
+    input_prefetch(op, job->input, (ptrdiff_t)index, count * LANES, false);
+    output_store_vectors(job, at, next, count);
 }
 
-/* Scans whole batches from index `at`, as far as they go before `end`. Returns where it stopped. */
+/* Scans whole batches from position `at`, as far as they go before `end`. Returns where it stopped.
+ */
 INLINE size_t scan_batches(harness_op op, scanner *state, kernel_scan_job job, size_t at,
                            size_t end)
 {
@@ -93,12 +82,13 @@ INLINE size_t scan_batches(harness_op op, scanner *state, kernel_scan_job job, s
     return at;
 }
 
-/* Scans the whole vectors from index `at` up to `end`. Cached data get loops with no tests. */
+/* Scans the whole vectors from position `at` up to `end`. Plain, cached input gets loops that test
+ * no options. */
 INLINE void scan_vectors(harness_op op, scanner *state, kernel_scan_job job, size_t at, size_t end)
 {
-    kernel_scan_job inclusive = {job.in, job.out, .inclusive = true};
-    kernel_scan_job exclusive = {job.in, job.out, .inclusive = false};
-    if (job.upcoming || job.streaming)
+    kernel_scan_job inclusive = {{.in = job.input.in}, job.out, .inclusive = true};
+    kernel_scan_job exclusive = {{.in = job.input.in}, job.out, .inclusive = false};
+    if (job.input.prefetch || job.streaming || job.input.reverse || input_is_split(op, job.input))
         at = scan_batches(op, state, job, at, end);
     else if (job.inclusive)
         at = scan_batches(op, state, inclusive, at, end);
@@ -109,35 +99,43 @@ INLINE void scan_vectors(harness_op op, scanner *state, kernel_scan_job job, siz
 }
 
 /* A min or max scan is right up to and including its first NaN. This fills the rest with NaN. */
-__attribute__((cold, unused)) static void spread_nan(bool from_start, element *out, size_t n)
+__attribute__((cold, unused)) static void spread_nan(bool seen, const kernel_scan_job *job)
 {
-    size_t at = 0;
-    while (!from_start && at < n &&
-           !vector_is_nan(vector_load_part(vector_of(0), out + at, 0, 1))[0])
-        at++;
-    element not_a_number = narrow(vector_of(NOT_A_NUMBER))[0];
-    for (; at < n; at++)
-        out[at] = not_a_number;
+    result not_a_number = narrow(vector_of(NOT_A_NUMBER))[0];
+    for (size_t at = 0; at < job->input.n; at++) {
+        result *out = (result *)job->out + input_index(job->input, at, 1);
+        if (seen)
+            *out = not_a_number;
+        else
+            seen = vector_is_nan(widen((packed){(element)*out}))[0];
+    }
 }
 
 /* Stores are aligned, so the address of the output decides which lane an element gets. The bits of
  * the result must not depend on that. The window treats all lanes alike, and each lane is
  * compensated at an element index that the address does not change: the first element's lane and
- * those above it after every COMPENSATE_STEPS vectors, and the lower lanes one vector later. */
+ * those above it after every KERNEL_CHAIN_STEPS vectors, and the lower lanes one vector later. */
 INLINE void scan(harness_op op, kernel_summary start, const kernel_scan_job *job)
 {
     if (is_scalar(op)) {
-        scalar_scan(vector_of_value(start.value)[0], *job);
+        scalar value = vector_of_value(start.value)[0];
+        if (input_is_plain(job->input))
+            scalar_scan(value, input_as_plain(job->input), job->out, job->inclusive);
+        else
+            scalar_scan(value, job->input, job->out, job->inclusive);
         return;
     }
     scanner state;
     scanner_start(op, &state, start);
-    size_t n = job->n, first = lane_of(job->out), at = length_to_alignment(job->out, n);
+    size_t n = job->input.n, first = lane_of(job->out, sizeof(result));
+    if (job->input.reverse)
+        first = -(first + n) % LANES;
+    size_t at = length_to_alignment(first, n);
     if (at)
         scan_part(op, &state, job, 0, first, at);
 
     size_t whole_end = n - (n - at) % LANES;
-    size_t pause = is_compensated(op) ? COMPENSATE_STEPS * LANES - first : SIZE_MAX;
+    size_t pause = is_compensated(op) ? KERNEL_CHAIN_STEPS * LANES - first : SIZE_MAX;
     lanes due = lane_numbers() >= (lane_number)first;
     for (bool is_late = false; at < whole_end; is_late = !is_late, due = ~due) {
         size_t end = pause < whole_end ? pause : whole_end;
@@ -145,16 +143,14 @@ INLINE void scan(harness_op op, kernel_summary start, const kernel_scan_job *job
         at = end;
         if (is_compensated(op) && at == pause) {
             compensate(&state.total, &state.running.value, due);
-            pause += is_late ? (COMPENSATE_STEPS - 1) * LANES : LANES;
+            pause += is_late ? (KERNEL_CHAIN_STEPS - 1) * LANES : LANES;
         }
     }
 
     if (at < n)
         scan_part(op, &state, job, at, 0, n - at);
-    if (job->streaming)
-        bits_finish_streaming();
     if (needs_nan_check(op) && nan_check_failed(state.nans))
-        spread_nan(vector_is_nan(state.total)[0], job->out, n);
+        spread_nan(vector_is_nan(state.total)[0], job);
 }
 
 #endif

@@ -1,10 +1,11 @@
 /* Vectors of one type. The including file defines:
  *
- *   element           the type in memory
+ *   element           the type of the input
+ *   result            the type of the output
  *   scalar            the type that arithmetic is done in; unsigned for integers, so that it wraps
- *   ELEMENT_BITS      the width of `element`; a type of 16 goes on to define widen and narrow
+ *   ELEMENT_BITS, RESULT_BITS, LANE_BITS   the widths of those three
  *   FLOATING          1 or 0
- *   LOWEST, HIGHEST   an integer's limits
+ *   LOWEST, HIGHEST   an integer element's limits
  *   X86_SUFFIX        that of x86's min and max instructions for the type */
 #ifndef CPU_SIMD_VECTOR_H
 #define CPU_SIMD_VECTOR_H
@@ -23,26 +24,9 @@
 #define BLOCK_LANES (BLOCK_BYTES / sizeof(scalar))
 
 typedef scalar vector __attribute__((vector_size(VECTOR_BYTES)));
-/* A vector as it is in memory. */
-typedef element packed __attribute__((vector_size(LANES * sizeof(element))));
 /* Signed integers, one per lane: lane numbers, or the all-ones and zeros of a comparison. */
 typedef __typeof__(((vector){0} < (vector){1})[0]) lane_number;
 typedef lane_number lanes __attribute__((vector_size(VECTOR_BYTES)));
-
-#if ELEMENT_BITS == 16
-INLINE vector widen(packed stored);
-INLINE packed narrow(vector values);
-#else
-INLINE vector widen(packed stored)
-{
-    return (vector)stored;
-}
-
-INLINE packed narrow(vector values)
-{
-    return (packed)values;
-}
-#endif
 
 INLINE vector vector_of(scalar value)
 {
@@ -54,9 +38,11 @@ INLINE vector vector_of_value(harness_value value)
 {
     scalar first;
     memcpy(&first, &value, sizeof first);
-#if ELEMENT_BITS == 16
-    /* `narrow` expects no NaN with a payload that the element cannot hold. */
+#if RESULT_BITS == 16
+    /* `narrow` expects no NaN with a payload that the result cannot hold. */
     first = __builtin_isnan(first) ? NOT_A_NUMBER : first;
+#elif RESULT_BITS < LANE_BITS
+    first = (scalar)(result)first;
 #endif
     return vector_of(first);
 }
@@ -94,7 +80,7 @@ INLINE vector vector_in_register(vector values)
 
 INLINE vector vector_multiply(vector left, vector right)
 {
-#if !FLOATING && ELEMENT_BITS == 64 && VECTOR_BYTES == 64
+#if !FLOATING && LANE_BITS == 64 && VECTOR_BYTES == 64
     /* On recent Intel cores vpmullq has a false dependency on its destination; zeroing breaks it.
      */
     vector product;
@@ -111,7 +97,7 @@ INLINE vector vector_multiply_add(vector factor, vector values, vector addend)
 {
 #if FLOATING && VECTOR_BYTES > 16
     return X86(HOST_JOIN(fmadd, X86_SUFFIX))(factor, values, addend);
-#elif FLOATING && defined(__aarch64__) && ELEMENT_BITS == 64
+#elif FLOATING && defined(__aarch64__) && LANE_BITS == 64
     return vfmaq_f64(addend, factor, values);
 #elif FLOATING && defined(__aarch64__)
     return vfmaq_f32(addend, factor, values);
@@ -149,10 +135,10 @@ INLINE vector vector_shuffle(vector low, vector high, lanes source)
 /* Brings lanes `distance` up to twice that, a power of two, down to the lowest ones. */
 INLINE vector vector_upper_half(vector values, size_t distance)
 {
-    typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
+    typedef uint64_t quadwords __attribute__((vector_size(VECTOR_BYTES)));
     size_t bytes = distance * sizeof(scalar);
     if (bytes < sizeof(uint64_t))
-        return (vector)((words)values >> 8 * bytes);
+        return (vector)((quadwords)values >> 8 * bytes);
     return vector_shuffle(values, values, lane_numbers() ^ (lane_number)distance);
 }
 
@@ -169,90 +155,41 @@ INLINE vector vector_alternate(vector low, vector high, lane_number first)
     return vector_shuffle(low, high, source);
 }
 
-INLINE vector vector_load(const element *from)
+/* Each lane takes the one that `source` names, modulo LANES. `source` need not be a constant. */
+INLINE vector vector_permute(vector values, lanes source)
 {
-    packed stored;
-    memcpy(&stored, from, sizeof stored);
-    return widen(stored);
-}
-
-/* Loads vector number `part` of `parts`, arranged so that each block of the register gets one
- * contiguous range of the elements over all the parts. vector_alternate() then keeps them in order.
- */
-INLINE vector vector_load_by_block(const element *from, size_t part, size_t parts)
-{
-#if VECTOR_BYTES == 32 && ELEMENT_BITS >= 32
-    const __m128i_u *blocks = (const __m128i_u *)from + part;
-    return (vector)_mm256_loadu2_m128i(blocks + parts, blocks);
+#if VECTOR_BYTES == 32 && LANE_BITS == 64
+    words halves = (words)source * 2 + (words){0, 1, 0, 1, 0, 1, 0, 1};
+    return (vector)_mm256_permutevar8x32_epi32((bits)values, (bits)halves);
+#elif defined(__clang__)
+    return vector_shuffle(values, values, source & (LANES - 1));
 #else
-    (void)parts;
-    return vector_load(from + part * LANES);
+    return __builtin_shuffle(values, source);
 #endif
 }
 
-INLINE void vector_store(element *to, vector values)
+INLINE vector vector_reverse(vector values)
 {
-    packed stored = narrow(values);
-    memcpy(to, &stored, sizeof stored);
-}
-
-INLINE void vector_stream(element *to, vector values)
-{
-    packed stored = narrow(values);
-    bits_stream(to, &stored, sizeof stored);
-}
-
-/* Loads `count` elements into the lanes from `first` on. The other lanes keep `fill`, and no
- * other memory is touched. */
-INLINE vector vector_load_part(vector fill, const element *from, size_t first, size_t count)
-{
-#if ELEMENT_BITS == 16 && VECTOR_BYTES == 64
-    __mmask16 chosen = (__mmask16)bits_mask(first, count);
-    vector loaded = widen((packed)_mm256_maskz_loadu_epi16(chosen, from - first));
-    return _mm512_mask_mov_ps(fill, chosen, loaded);
-#elif VECTOR_BYTES == 64
-    __mmask64 chosen = bits_mask(first * sizeof *from, count * sizeof *from);
-    return (vector)_mm512_mask_loadu_epi8((bits)fill, chosen, from - first);
+#if LANE_BITS == 8 && VECTOR_BYTES == 64
+    values = vector_shuffle(values, values, lane_numbers() ^ 15);
+    return (vector)_mm512_shuffle_i64x2((bits)values, (bits)values, _MM_SHUFFLE(0, 1, 2, 3));
+#elif LANE_BITS == 8 && VECTOR_BYTES == 16 && defined(X86)
+    words turned = (words)_mm_shuffle_epi32((bits)values, _MM_SHUFFLE(0, 1, 2, 3));
+    bits pairs = (bits)(turned << 16 | turned >> 16);
+    return (vector)(_mm_slli_epi16(pairs, 8) | _mm_srli_epi16(pairs, 8));
 #else
-    packed stored = narrow(fill);
-    memcpy((element *)&stored + first, from, count * sizeof *from);
-    return widen(stored);
+    return vector_shuffle(values, values, lane_numbers() ^ (lane_number)(LANES - 1));
 #endif
 }
 
-INLINE void vector_store_part(element *to, vector values, size_t first, size_t count)
+/* Puts the lanes from vector_alternate() in the order that they would have without blocks. */
+INLINE vector vector_merge_blocks(vector values)
 {
-    packed stored = narrow(values);
-#if ELEMENT_BITS == 16 && VECTOR_BYTES == 64
-    _mm256_mask_storeu_epi16(to - first, (__mmask16)bits_mask(first, count), (__m256i)stored);
-#elif VECTOR_BYTES == 64
-    __mmask64 chosen = bits_mask(first * sizeof *to, count * sizeof *to);
-    _mm512_mask_storeu_epi8(to - first, chosen, (bits)stored);
+#if VECTOR_BYTES == 32
+    return (vector)_mm256_permute4x64_epi64((bits)values, _MM_SHUFFLE(3, 1, 2, 0));
 #else
-    memcpy(to, (const element *)&stored + first, count * sizeof *to);
+    return values;
 #endif
-}
-
-/* Prefetches for a loop that does one operation on each of the next `count` vectors. */
-INLINE void vectors_prefetch_ahead(const element *from, size_t count)
-{
-    if (ELEMENT_BITS == 16)
-        prefetch_ahead(from, count * sizeof(packed));
-    else
-        prefetch_ahead_of_light_work(from, count * sizeof(packed));
-}
-
-/* The lane in which an aligned vector holds this element. */
-INLINE size_t lane_of(const element *address)
-{
-    return (uintptr_t)address / sizeof(element) % LANES;
-}
-
-/* How many of `n` elements come before the first aligned vector. */
-INLINE size_t length_to_alignment(const element *address, size_t n)
-{
-    size_t head = (LANES - lane_of(address)) % LANES;
-    return head < n ? head : n;
 }
 
 #endif

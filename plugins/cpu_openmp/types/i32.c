@@ -1,11 +1,14 @@
 #include <stdint.h>
 
 typedef int32_t element;
+typedef int32_t result;
 typedef uint32_t scalar;
 #define TYPE_TABLE kernels_i32
 #define LOWEST INT32_MIN
 #define HIGHEST INT32_MAX
 #define ELEMENT_BITS 32
+#define RESULT_BITS 32
+#define LANE_BITS 32
 #define FLOATING 0
 #define X86_SUFFIX epi32
 

@@ -1,11 +1,14 @@
 #include <stdint.h>
 
 typedef int64_t element;
+typedef int64_t result;
 typedef uint64_t scalar;
 #define TYPE_TABLE kernels_i64
 #define LOWEST INT64_MIN
 #define HIGHEST INT64_MAX
 #define ELEMENT_BITS 64
+#define RESULT_BITS 64
+#define LANE_BITS 64
 #define FLOATING 0
 #define X86_SUFFIX epi64
 

@@ -1,0 +1,345 @@
+/* cpu_openmp on seeded random shapes, with every array at an alignment of its own. */
+#include "plugin.h"
+
+#include "base/alloc.h"
+#include "model/element.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { GUARD_BYTES = 128, GUARD = 0xa5 };
+
+/* A task without its arrays, and its input: `a` is for affine only, and `b` is for all. */
+struct sample_task {
+    harness_task task;
+    int64_t *offsets;
+    char *a, *b;
+};
+
+static bool has(const harness_task *task, harness_feature feature)
+{
+    return task->features & feature;
+}
+
+static size_t output_count(const harness_task *task)
+{
+    return task->primitive == HARNESS_SCAN ? task->n : task->segments;
+}
+
+/* Mostly small, and up to `most`. */
+static uint64_t draw_size(uint64_t *stream, uint64_t most)
+{
+    return draw(stream, (most >> draw(stream, 64 - (uint64_t)__builtin_clzll(most | 1))) + 1);
+}
+
+/* Runs of short, long and empty segments. */
+static int64_t *draw_offsets(uint64_t *stream, harness_task *task)
+{
+    int64_t *offsets = alloc_zeroed(task->n + 70000, sizeof *offsets);
+    size_t line = 0;
+    while ((uint64_t)offsets[line] < task->n || (line < task->n && draw(stream, 2))) {
+        uint64_t longest = draw_size(stream, draw(stream, 4) ? 600 : task->n);
+        for (uint64_t run = 1 + draw_size(stream, 5000);
+             run > 0 && (longest == 0 || (uint64_t)offsets[line] < task->n) &&
+             line < task->n + 60000;
+             run--, line++) {
+            uint64_t end = (uint64_t)offsets[line] + draw(stream, longest + 1);
+            offsets[line + 1] = (int64_t)(end < task->n ? end : task->n);
+        }
+        if (line == task->n + 60000)
+            offsets[line] = (int64_t)task->n;
+    }
+    task->segments = line;
+    return offsets;
+}
+
+static void draw_shape(uint64_t *stream, struct sample_task *sample, uint64_t size)
+{
+    harness_task *task = &sample->task;
+    uint64_t kind = draw(stream, 8);
+    task->outer = task->inner = task->segments = 1;
+    task->n = task->length = size;
+    if (kind == 0)
+        return;
+    if (kind <= 2) {
+        task->features |= HARNESS_FEATURE_RAGGED;
+        sample->offsets = draw_offsets(stream, task);
+        return;
+    }
+    task->features |= kind <= 4 ? HARNESS_FEATURE_ROWS : HARNESS_FEATURE_COLUMNS;
+    if (kind > 4)
+        task->inner = kind == 5   ? 2 + draw(stream, 16)
+                      : kind == 6 ? UINT64_C(16) << draw(stream, 8)
+                                  : 2 + draw_size(stream, 9000);
+    uint64_t rows = size / task->inner, few = draw_size(stream, draw(stream, 2) ? 40 : rows);
+    uint64_t many = rows / (few + 1) + draw(stream, 2);
+    bool is_tall = draw(stream, 3) == 0;
+    task->outer = is_tall ? few : many;
+    task->length = is_tall ? many : few;
+    task->n = task->outer * task->length * task->inner;
+    task->segments = task->outer * task->inner;
+}
+
+static void draw_operation(uint64_t *stream, harness_task *task)
+{
+    static const harness_type wider[ELEMENT_TYPE_COUNT] = {[HARNESS_I8] = HARNESS_I32,
+                                                           [HARNESS_U8] = HARNESS_I32,
+                                                           [HARNESS_I32] = HARNESS_I64,
+                                                           [HARNESS_F16] = HARNESS_F32,
+                                                           [HARNESS_BF16] = HARNESS_F32};
+    task->type = task->out_type = (harness_type)draw(stream, ELEMENT_TYPE_COUNT);
+    unsigned bytes = element_types[task->type].bytes;
+    task->op = (harness_op)draw(stream, bytes > 1 ? HARNESS_AFFINE + 1 : HARNESS_AFFINE);
+    task->primitive = draw(stream, 2) ? HARNESS_SCAN : HARNESS_FOLD;
+    task->inclusive = task->primitive == HARNESS_SCAN && draw(stream, 2);
+    task->features =
+        element_types[task->type].feature | (draw(stream, 2) ? HARNESS_FEATURE_REVERSE : 0);
+    if (task->op == HARNESS_AFFINE) {
+        task->features |= (bytes == 2 ? HARNESS_FEATURE_HALF_AFFINE : 0) |
+                          (draw(stream, 2) ? HARNESS_FEATURE_SPLIT : 0);
+    } else if (task->op == HARNESS_SUM && (bytes < 4 || task->type == HARNESS_I32) &&
+               draw(stream, 2)) {
+        task->features |= HARNESS_FEATURE_WIDEN;
+        task->out_type = wider[task->type];
+    } else {
+        task->in_place = task->primitive == HARNESS_SCAN && draw(stream, 2);
+    }
+}
+
+/* If `is_exact`, every order of the operations gives the same result. */
+static harness_value draw_value(uint64_t *stream, harness_type type, harness_op op, bool is_factor,
+                                bool is_exact)
+{
+    int64_t bits = (int64_t)hash_at(1, (*stream)++);
+    if (!element_is_float(type))
+        return element_from_integer(type, bits | is_factor);
+    double real = (double)bits * 0x1p-63;
+    if (op == HARNESS_MIN || op == HARNESS_MAX)
+        return element_from_real(type, real + (real < 0 ? -1 : 1));
+    if (is_factor)
+        return element_from_real(type, copysign(1, real) - (is_exact ? 0 : real / 64));
+    return element_from_real(type, is_exact ? copysign((double)(1 + (bits & 3)), real) : real);
+}
+
+static struct sample_task draw_task(uint64_t *stream, uint64_t size, bool is_exact)
+{
+    static const int64_t threads[] = {1, 1, 2, 3, 5};
+    struct sample_task sample = {.task.size = sizeof(harness_task)};
+    harness_task *task = &sample.task;
+    do {
+        task->params[PARAM_ISA] = (int64_t)draw(stream, ISA_COUNT);
+    } while (backend->supports(&context, task) != HARNESS_OK);
+    task->params[PARAM_THREADS] = threads[draw(stream, COUNT_OF(threads))];
+    draw_operation(stream, task);
+    draw_shape(stream, &sample, size);
+    task->init = draw_value(stream, task->out_type, task->op, false, true);
+
+    harness_type type = task->type;
+    sample.a = alloc_zeroed(task->n + 1, element_types[type].bytes);
+    sample.b = alloc_zeroed(task->n + 1, element_types[type].bytes);
+    for (size_t i = 0; i < task->n; i++) {
+        if (task->op == HARNESS_AFFINE)
+            element_store(type, sample.a, i, draw_value(stream, type, task->op, true, is_exact));
+        element_store(type, sample.b, i, draw_value(stream, type, task->op, false, is_exact));
+    }
+    for (uint64_t nans = draw(stream, 4); is_exact && nans > 1 && task->n && element_is_float(type);
+         nans--)
+        element_store(type, sample.b, draw(stream, task->n), element_from_real(type, NAN));
+    return sample;
+}
+
+static void free_task(struct sample_task *sample)
+{
+    free(sample->offsets);
+    free(sample->a);
+    free(sample->b);
+}
+
+/* A running fold, in whichever member suits the type. */
+struct running {
+    double real;
+    uint64_t integer;
+};
+
+static struct running fold_one(const struct sample_task *sample, struct running state, size_t index)
+{
+    harness_type type = sample->task.type;
+    harness_op op = sample->task.op;
+    harness_value a = element_load(type, sample->a, index),
+                  b = element_load(type, sample->b, index);
+    if (element_is_float(type)) {
+        double next = element_to_real(type, b);
+        if (op == HARNESS_SUM || op == HARNESS_AFFINE)
+            state.real = (op == HARNESS_SUM ? 1 : element_to_real(type, a)) * state.real + next;
+        else if (isnan(next) || (op == HARNESS_MIN ? next < state.real : next > state.real))
+            state.real = next;
+        return state;
+    }
+    uint64_t next = (uint64_t)element_to_integer(type, b);
+    bool is_less =
+        type == HARNESS_U64 ? next < state.integer : (int64_t)next < (int64_t)state.integer;
+    if (op == HARNESS_SUM || op == HARNESS_AFFINE)
+        state.integer =
+            (op == HARNESS_SUM ? 1 : (uint64_t)element_to_integer(type, a)) * state.integer + next;
+    else if (is_less == (op == HARNESS_MIN))
+        state.integer = next;
+    return state;
+}
+
+static bool output_is(const harness_task *task, const void *output, size_t index,
+                      struct running state)
+{
+    harness_type type = task->out_type;
+    harness_value got = element_load(type, output, index);
+    if (!element_is_float(type))
+        return got.u64 == element_from_integer(type, (int64_t)state.integer).u64;
+    double real = element_to_real(type, got);
+    return isnan(state.real) ? isnan(real)
+                             : real == element_to_real(type, element_from_real(type, state.real));
+}
+
+/* The index of an output that differs from a plain loop's, or SIZE_MAX. */
+static size_t find_wrong_output(const struct sample_task *sample, const void *output)
+{
+    const harness_task *task = &sample->task;
+    const int64_t *offsets = sample->offsets;
+    bool scans = task->primitive == HARNESS_SCAN;
+    for (size_t line = 0; line < task->segments; line++) {
+        size_t first = offsets
+                           ? (size_t)offsets[line]
+                           : line / task->inner * task->length * task->inner + line % task->inner;
+        size_t length = offsets ? (size_t)offsets[line + 1] - first : task->length;
+        struct running state = {0};
+        if (element_is_float(task->type))
+            state.real = element_to_real(task->out_type, task->init);
+        else
+            state.integer = (uint64_t)element_to_integer(task->out_type, task->init);
+        for (size_t step = 0; step < length; step++) {
+            size_t index = first + (has(task, HARNESS_FEATURE_REVERSE) ? length - 1 - step : step) *
+                                       task->inner;
+            struct running before = state;
+            state = fold_one(sample, state, index);
+            if (scans && !output_is(task, output, index, task->inclusive ? state : before))
+                return index;
+        }
+        if (!scans && !output_is(task, output, line, state))
+            return line;
+    }
+    return SIZE_MAX;
+}
+
+/* An array that starts some elements into a cache line, and ends where its allocation does but for
+ * `guard_bytes`, so that the sanitizers see any access past it. */
+struct placed {
+    char *block, *start;
+    size_t bytes;
+};
+
+static struct placed place(uint64_t *stream, size_t count, size_t element_bytes, size_t guard_bytes)
+{
+    size_t lead = guard_bytes + (draw(stream, 2) ? draw(stream, 64) * element_bytes : 0);
+    struct placed array = {.bytes = count * element_bytes};
+    assert_int_equal(posix_memalign((void **)&array.block, 64, lead + array.bytes + guard_bytes),
+                     0);
+    memset(array.block, GUARD, lead + array.bytes + guard_bytes);
+    array.start = array.block + lead;
+    return array;
+}
+
+/* Runs the task, twice unless it is in place, and returns its output. */
+static void *run(uint64_t *stream, const struct sample_task *sample)
+{
+    harness_task task = sample->task;
+    size_t bytes = element_types[task.type].bytes;
+    bool is_split = has(&task, HARNESS_FEATURE_SPLIT),
+         has_pairs = task.op == HARNESS_AFFINE && !is_split;
+    struct placed in = place(stream, has_pairs ? 2 * task.n : task.n, bytes, 0);
+    struct placed in_b = place(stream, is_split ? task.n : 0, bytes, 0);
+    struct placed out =
+        place(stream, output_count(&task), element_types[task.out_type].bytes, GUARD_BYTES);
+    char *input = task.in_place ? out.start : in.start;
+    memcpy(input, is_split ? sample->a : sample->b, task.n * bytes);
+    memcpy(in_b.start, sample->b, in_b.bytes);
+    for (size_t i = 0; has_pairs && i < 2 * task.n; i++)
+        memcpy(input + i * bytes, (i % 2 ? sample->b : sample->a) + i / 2 * bytes, bytes);
+    task.in = input, task.in_b = is_split ? in_b.start : NULL, task.out = out.start;
+
+    assert_int_equal(backend->prepare(&context, &task), HARNESS_OK);
+    task.offsets = sample->offsets;
+    for (int call = task.in_place; call < 2; call++)
+        assert_int_equal(
+            (task.primitive == HARNESS_SCAN ? backend->scan : backend->fold)(&context, &task),
+            HARNESS_OK);
+    backend->finish(&context, &task);
+    for (size_t i = 0; i < GUARD_BYTES; i++)
+        assert_true((uint8_t) * (out.start - 1 - i) == GUARD &&
+                    (uint8_t)out.start[out.bytes + i] == GUARD);
+    free(in.block);
+    free(in_b.block);
+    return memmove(out.block, out.start, out.bytes);
+}
+
+static void fail_on(const harness_task *task, int seed, size_t index)
+{
+    fail_msg("seed %d, output %zu: primitive %d, op %d, %s, features %#x, %zu x %zu x %zu, %zu "
+             "lines, inclusive %d, in place %d, threads %d, isa %d",
+             seed, index, task->primitive, task->op, element_types[task->type].name, task->features,
+             (size_t)task->outer, (size_t)task->length, (size_t)task->inner, (size_t)task->segments,
+             task->inclusive, task->in_place, (int)task->params[PARAM_THREADS],
+             (int)task->params[PARAM_ISA]);
+}
+
+static void check_against_a_plain_loop(int first_seed, int seeds, uint64_t least, uint64_t spread)
+{
+    for (int seed = first_seed; seed < first_seed + seeds; seed++) {
+        uint64_t stream = (uint64_t)seed << 32;
+        struct sample_task sample = draw_task(&stream, least + draw_size(&stream, spread), true);
+        void *output = run(&stream, &sample);
+        size_t wrong = find_wrong_output(&sample, output);
+        if (wrong != SIZE_MAX)
+            fail_on(&sample.task, seed, wrong);
+        free(output);
+        free_task(&sample);
+    }
+}
+
+static void small_shapes_match_a_plain_loop(void **state)
+{
+    (void)state;
+    check_against_a_plain_loop(0, 2000, 0, 1 << 12);
+    check_against_a_plain_loop(10000, 1500, 1 << 11, 1 << 17);
+}
+
+/* These have several tiles for each thread, and the wider types exceed the cache. */
+static void large_shapes_match_a_plain_loop(void **state)
+{
+    (void)state;
+    check_against_a_plain_loop(20000, 24, 3 << 20, 1 << 20);
+}
+
+static void bits_do_not_depend_on_addresses(void **state)
+{
+    (void)state;
+    for (int seed = 30000; seed < 31000; seed++) {
+        uint64_t stream = (uint64_t)seed << 32;
+        struct sample_task sample = draw_task(&stream, 1000 + draw_size(&stream, 1 << 17), false);
+        void *first = run(&stream, &sample), *second = run(&stream, &sample);
+        size_t bytes = output_count(&sample.task) * element_types[sample.task.out_type].bytes;
+        if (memcmp(first, second, bytes) != 0)
+            fail_on(&sample.task, seed, 0);
+        free(first);
+        free(second);
+        free_task(&sample);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(small_shapes_match_a_plain_loop),
+        cmocka_unit_test(large_shapes_match_a_plain_loop),
+        cmocka_unit_test(bits_do_not_depend_on_addresses),
+    };
+    return cmocka_run_group_tests(tests, load_plugin, NULL);
+}
