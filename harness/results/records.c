@@ -121,7 +121,7 @@ static bool read_cell(struct record_reader *reader, const struct column *column,
     if (!column->required && (!*text || (column->kind != COLUMN_NAME && strcmp(text, "NA") == 0)))
         return true;
     struct label respelt;
-    if (column->kind == COLUMN_NUMERAL)
+    if (column->kind == COLUMN_NUMERAL || column->kind == COLUMN_NUMERAL_OR_TEXT)
         text = usual_spelling(text, &respelt);
     if (column->kind == COLUMN_COUNT || column->kind == COLUMN_REAL)
         return read_number(column, text, field, reader->error);

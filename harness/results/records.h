@@ -11,9 +11,10 @@ enum column_kind {
     COLUMN_TEXT,    /* const char *; a spreadsheet never takes it for a formula */
     COLUMN_NAME,    /* the same, but NA is a name here, and not R's mark for a missing cell */
     COLUMN_NUMERAL, /* const char *, holding a number that a double might not keep exactly */
-    COLUMN_COUNT,   /* double, whole and not negative */
-    COLUMN_REAL,    /* double, not negative */
-    COLUMN_STATUS,  /* enum status */
+    COLUMN_NUMERAL_OR_TEXT, /* const char *; like the one or the other, cell by cell */
+    COLUMN_COUNT,           /* double, whole and not negative */
+    COLUMN_REAL,            /* double, not negative */
+    COLUMN_STATUS,          /* enum status */
 };
 
 struct column {

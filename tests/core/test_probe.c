@@ -1,6 +1,7 @@
 #include "unit.h"
 
 #include "base/alloc.h"
+#include "model/lines.h"
 #include "validate/probe.h"
 #include "validate/ramp.h"
 
@@ -105,12 +106,65 @@ static void affine_factors_erase_nothing(void **state)
     free(wholes);
 }
 
+static void check_lines(struct job job)
+{
+    void *values = filled(&job);
+    const struct lines lines = job_lines(&job, values);
+    const long double init = value_of(job.type, job.init);
+    for (uint64_t number = 0; number < lines.count; number++) {
+        const struct line line = lines_at(&lines, number);
+        long double total = init;
+        for (uint64_t j = 0; j < line.length; j++) {
+            const uint64_t i = line_index(line, j);
+            const long double b = at(&job, values, job_value_index(&job, i, 1));
+            assert_true(b != 0);
+            total =
+                total *
+                    (job.op == HARNESS_SUM ? 1 : at(&job, values, job_value_index(&job, i, 0))) +
+                b;
+        }
+        assert_true(total != init);
+        assert_true(value_of(job.type, element_from_real(job.type, (double)total)) == total);
+    }
+    free(values);
+}
+
+static void each_line_has_an_exact_total_that_is_not_its_start(void **state)
+{
+    (void)state;
+    static const struct shape shapes[] = {{3, {900, 2, 1}}, {3, {300, 4, 3}}, {3, {2, 1001, 6}}};
+    for (unsigned i = 0; i < 16 * COUNT_OF(shapes); i++) {
+        struct job job = {HARNESS_FOLD, i & 4 ? HARNESS_AFFINE : HARNESS_SUM,
+                          i % 4,        .reverse = i & 8,
+                          .axis = 1,    .shape = shapes[i / 16]};
+        job.init = element_from_real(job.type, -8);
+        shape_count(&job.shape, &job.n);
+        check_lines(job);
+    }
+}
+
+static void short_segments_are_mirrored_and_long_ones_stay(void **state)
+{
+    (void)state;
+    static const int64_t own[] = {0, 1, 1, 10, 5000, 5007, 5009},
+                         probed[] = {0, 9, 9, 10, 5000, 5002, 5009};
+    const struct job job = {HARNESS_SCAN, .n = 5009, .lengths.kind = SEGMENTS_GIVEN,
+                            .ragged = {6, 4990}};
+    void *input = alloc_zeroed(job_input_bytes(&job), 1);
+    memcpy(job_offsets(&job, input), own, sizeof own);
+    probe_fill(&job, 1, input);
+    assert_memory_equal(job_offsets(&job, input), probed, sizeof probed);
+    free(input);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_are_exact_in_any_order_and_no_term_is_zero),
         cmocka_unit_test(ramps_keep_finding_extremes_on_the_far_side_of_zero),
         cmocka_unit_test(affine_factors_erase_nothing),
+        cmocka_unit_test(each_line_has_an_exact_total_that_is_not_its_start),
+        cmocka_unit_test(short_segments_are_mirrored_and_long_ones_stay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

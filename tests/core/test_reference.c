@@ -2,10 +2,12 @@
 
 #include "base/alloc.h"
 #include "base/hash.h"
+#include "model/lines.h"
 #include "model/reference.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 static struct verdict judge(struct job job, enum tolerance tolerance, const void *input,
                             const void *output)
@@ -106,20 +108,21 @@ static harness_value naive_step(const struct job *job, harness_value value, cons
                                 uint64_t i)
 {
     const harness_type type = job->type;
-    const unsigned width = job_values_per_element(job);
-    const harness_value a = element_load(type, input, i * width);
-    const harness_value x = element_load(type, input, i * width + width - 1);
+    const bool pairs = job->op == HARNESS_AFFINE, interleaved = pairs && !job->split;
+    const harness_value a = element_load(type, input, interleaved ? 2 * i : i);
+    const harness_value x = element_load(type, input, interleaved ? 2 * i + 1 : i + pairs * job->n);
     if (element_is_float(type)) {
         const double s = element_to_real(type, value), b = element_to_real(type, x);
         const double results[] = {s + b, fmin(s, b), fmax(s, b), element_to_real(type, a) * s + b};
         return element_from_real(element_types[type].accumulator, results[job->op]);
     }
-    const uint64_t s = element_to_integer(type, value), b = element_to_integer(type, x);
+    const uint64_t s = element_to_integer(job_out_type(job), value),
+                   b = element_to_integer(type, x);
     const bool less =
         element_types[type].kind == ELEMENT_UNSIGNED ? b < s : (int64_t)b < (int64_t)s;
     const uint64_t results[] = {s + b, less ? b : s, less ? s : b,
                                 element_to_integer(type, a) * s + b};
-    return element_from_integer(type, (int64_t)results[job->op]);
+    return element_from_integer(job_out_type(job), (int64_t)results[job->op]);
 }
 
 static harness_value random_value(harness_type type, uint64_t bits)
@@ -128,23 +131,49 @@ static harness_value random_value(harness_type type, uint64_t bits)
                                   : element_from_integer(type, (int64_t)bits);
 }
 
+/* Finds the lines without model/lines.h. A shape has three dimensions here, and axis 1. */
+static void run_naive_loops(const struct job *job, const void *input, const int64_t *offsets,
+                            void *output)
+{
+    const uint64_t *shape = job->shape.dimensions, inner = job->shape.rank ? shape[2] : 1;
+    const uint64_t lines = offsets ? job->ragged.count : job->shape.rank ? shape[0] * inner : 1;
+    for (uint64_t line = 0; line < lines; line++) {
+        const uint64_t length =
+            offsets ? (uint64_t)(offsets[line + 1] - offsets[line]) : job->n / lines;
+        const uint64_t first =
+            offsets ? (uint64_t)offsets[line] : line / inner * length * inner + line % inner;
+        harness_value value = job->init;
+        for (uint64_t j = 0; j < length; j++) {
+            const uint64_t i = first + (job->reverse ? length - 1 - j : j) * inner;
+            const harness_value next = naive_step(job, value, input, i);
+            if (job->primitive == HARNESS_SCAN)
+                element_store(job_out_type(job), output, i, job->inclusive ? next : value);
+            value = next;
+        }
+        if (job->primitive != HARNESS_SCAN)
+            element_store(job_out_type(job), output, line, value);
+    }
+}
+
 static void agree_with_naive_loop(struct job job, uint64_t seed)
 {
-    const harness_type type = job.type;
-    void *input = alloc_zeroed(job_input_bytes(&job), 1), *output = alloc_zeroed(job.n, 8);
+    const harness_type type = job_out_type(&job);
+    void *input = alloc_zeroed(job_input_bytes(&job), 1),
+         *output = alloc_zeroed(job_output_count(&job), 8);
     for (uint64_t i = 0; i < job.n * job_values_per_element(&job); i++)
-        element_store(type, input, i, random_value(type, hash_at(seed, i)));
-    harness_value value = job.init = random_value(type, hash_mix(seed));
-    for (uint64_t i = 0; i < job.n; i++) {
-        const harness_value next = naive_step(&job, value, input, i);
-        element_store(type, output, job.primitive == HARNESS_SCAN ? i : 0,
-                      job.inclusive ? next : value);
-        value = next;
+        element_store(job.type, input, i, random_value(job.type, hash_at(seed, i)));
+    int64_t *offsets = job_is_ragged(&job) ? job_offsets(&job, input) : NULL;
+    for (uint64_t i = 1; offsets && i <= job.ragged.count; i++) { /* empty, short and long */
+        const uint64_t bits = hash_at(~seed, i), left = job.n - (uint64_t)offsets[i - 1];
+        const uint64_t length = hash_below(bits, bits % 8 ? MIN(left, 4) : left / 2);
+        offsets[i] = offsets[i - 1] + (int64_t)(i == job.ragged.count ? left : length);
     }
+    job.init = random_value(type, hash_mix(seed));
+    run_naive_loops(&job, input, offsets, output);
     assert_int_equal(status_of(job, input, output), STATUS_OK);
 
     const uint64_t spoilt = hash_below(hash_mix(~seed), job_output_count(&job));
-    value = element_load(type, output, spoilt);
+    const harness_value value = element_load(type, output, spoilt);
     element_store(type, output, spoilt,
                   element_is_float(type)
                       ? element_from_real(type, fabs(element_to_real(type, value)) * 1.1 + 1)
@@ -152,6 +181,15 @@ static void agree_with_naive_loop(struct job job, uint64_t seed)
     const struct verdict verdict = judge(job, TOLERANCE_RANDOM, input, output);
     assert_int_not_equal(verdict.status, STATUS_OK);
     assert_int_equal(verdict.index, spoilt);
+
+    struct solution *solution =
+        harness_reference()->solve(&job, TOLERANCE_RANDOM, input, &(bool){0});
+    for (uint64_t i = spoilt - MIN(spoilt, 2); i <= spoilt; i++) {
+        const char *element = (char *)output + i * element_types[type].bytes;
+        const struct verdict one = harness_reference()->judge_one(solution, input, i, element);
+        assert_int_equal(one.status, i == spoilt ? verdict.status : STATUS_OK);
+    }
+    free(solution);
     free(input);
     free(output);
 }
@@ -170,6 +208,34 @@ static void random_cases_agree_with_a_naive_loop(void **state)
     }
 }
 
+static void random_lines_agree_with_naive_loops(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 900; seed++) {
+        const uint64_t bits = hash_at(8, seed),
+                       length = 1 + hash_below(hash_at(9, seed), bits & 1 ? 5000 : 9);
+        struct job job = {bits & 6 ? HARNESS_SCAN : HARNESS_FOLD,
+                          seed % OP_COUNT,
+                          seed / OP_COUNT % ELEMENT_TYPE_COUNT,
+                          .inclusive = bits & 2,
+                          .n = 4 * length,
+                          .reverse = bits & 8};
+        job.split = bits & 16 && job.op == HARNESS_AFFINE;
+        job.widens = bits & 16 && job.op == HARNESS_SUM;
+        if (seed % 3 == 0) {
+            job.lengths.kind = SEGMENTS_GIVEN;
+            job.ragged.count = 1 + (bits >> 8) % 40;
+        } else {
+            job.axis = 1;
+            job.shape = (struct shape){
+                3, {1 + (bits >> 8) % 3, length, 1 + (bits >> 16) % (seed < 40 ? 40 : 3)}};
+            shape_count(&job.shape, &job.n);
+        }
+        if (!job_why_meaningless(&job))
+            agree_with_naive_loop(job, seed);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -178,6 +244,7 @@ int main(void)
         cmocka_unit_test(a_long_serial_sum_is_inexact_and_zero_is_not_ok),
         cmocka_unit_test(a_recurrence_that_leaves_the_range_and_returns_is_inexact),
         cmocka_unit_test(random_cases_agree_with_a_naive_loop),
+        cmocka_unit_test(random_lines_agree_with_naive_loops),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
