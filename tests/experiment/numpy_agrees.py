@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import io, signal, sparse  # type: ignore[import-not-found]
+from scipy import io, signal, sparse  # type: ignore[import-untyped]
 
 Array = NDArray[Any]
 sections: list[str] = []
@@ -81,7 +81,12 @@ def main(harness: str, backend: str) -> None:
     random = np.random.default_rng(1)
     dense_cases(random)
     ragged_cases(random)
-    keys = {"type": "i64", "size": 9000, "segment_length": "pareto(1.1, 2)", "save": "input, output"}
+    keys = {
+        "type": "i64",
+        "size": 9000,
+        "segment_length": "pareto(1.1, 2)",
+        "save": "input, output",
+    }
     case("drawn", np.empty(0), primitive="reduce", **keys)
     defaults = (
         f"[defaults]\nbackends = {backend}\nscan = inclusive\nsave = output\n"

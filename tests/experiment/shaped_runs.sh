@@ -56,10 +56,10 @@ expect_equal "$(output axis=0 timing=call)" "5 7 9"
 expect_equal "$(output axis=1 timing=transfer)" "6 15"
 expect_equal "$(output experiment=ragged)" "1002 1000 1015 1011 1006 1000"
 expect_equal "$(paste -sd ' ' run/data/case-7-offsets.txt)" "0 2 2 6"
-expect_text run/summary.md "axis 0"
-expect_text run/summary.md "segment length 50"
+expect_text run/summary.md "shape 2x3"
+expect_text run/summary.md "u8 to i32, reverse"
 
-# Rows that differ only in their lines are told apart, also after pandas has made 8 into 8.0.
+# Rows are matched as before after pandas has made 8 into 8.0.
 cp -r run resaved
 sed -i -E 's/,,,(8|50),([0-9]+),forward/,,,\1.0,\2.0,forward/' resaved/results.csv
 expect_text resaved/results.csv ",8.0,"

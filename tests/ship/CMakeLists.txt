@@ -1,5 +1,6 @@
 harness_add_script_test(ship.header header.sh "${CMAKE_C_COMPILER}")
 harness_add_script_test(ship.first_release first_release.sh "${CMAKE_C_COMPILER}")
+harness_add_script_test(ship.rows_example rows_example.sh "${CMAKE_C_COMPILER}")
 harness_add_script_test(ship.loading loading.sh "${CMAKE_C_COMPILER}")
 harness_add_script_test(ship.scaffold scaffold.sh)
 harness_add_script_test(ship.wrap wrap.sh "${CMAKE_C_COMPILER}")
