@@ -29,32 +29,22 @@ struct label text_bytes(uint64_t bytes)
     size_t unit = 0;
     for (; amount >= 1024; unit++)
         amount /= 1024;
-    struct label label;
-    snprintf(label.text, sizeof label.text, "%.*g %s", amount < 999.5 ? 3 : 4, amount, units[unit]);
-    return label;
+    return text_label("%.*g %s", amount < 999.5 ? 3 : 4, amount, units[unit]);
 }
 
 struct label text_count(uint64_t count)
 {
-    struct label label;
-    if (count >= 1024 && (count & (count - 1)) == 0)
-        snprintf(label.text, sizeof label.text, "2^%d", __builtin_ctzll(count));
-    else
-        snprintf(label.text, sizeof label.text, "%" PRIu64, count);
-    return label;
+    const bool is_power = count >= 1024 && (count & (count - 1)) == 0;
+    return is_power ? text_label("2^%d", __builtin_ctzll(count)) : text_label("%" PRIu64, count);
 }
 
 struct label text_duration(double seconds)
 {
-    struct label label;
     const long whole = (long)MIN(seconds + 0.5, 1e15);
     if (whole < 60)
-        snprintf(label.text, sizeof label.text, "%.*g s", 2, seconds);
-    else if (whole < 3600)
-        snprintf(label.text, sizeof label.text, "%ld min %02ld s", whole / 60, whole % 60);
-    else
-        snprintf(label.text, sizeof label.text, "%ld h %02ld min", whole / 3600, whole / 60 % 60);
-    return label;
+        return text_label("%.2g s", seconds);
+    return whole < 3600 ? text_label("%ld min %02ld s", whole / 60, whole % 60)
+                        : text_label("%ld h %02ld min", whole / 3600, whole / 60 % 60);
 }
 
 void text_copy(char *to, size_t size, const char *from)

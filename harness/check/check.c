@@ -61,7 +61,7 @@ static void show_progress(const struct check *check, const struct job *job)
         fprintf(stderr, "\r\033[K%s", job ? job_describe(job).text : "");
 }
 
-/* Only a primitive's first failure is worth the search: the others are seldom different. */
+/* Only a primitive's first failure is made simpler: the others seldom have another cause. */
 static void report_failure(struct check *check, struct checked_variant *checked,
                            const struct test *test, const struct outcome *outcome)
 {
@@ -122,7 +122,7 @@ static bool run_form(struct check *check, const struct test *test)
         progress->outcome = making.status == STATUS_OK ? checked->client.outcome : making;
         progress->waiting = progress->outcome.status >= STATUS_UNSUPPORTED;
     }
-    /* Only now, since looking into a failure overwrites the input. */
+    /* Only now, since simplifying a failure overwrites the input. */
     for (size_t i = 0; i < request->count; i++)
         if (check->progress[i].attempted && status_is_failure(check->progress[i].outcome.status))
             report_failure(check, &request->variants[i], test, &check->progress[i].outcome);
@@ -158,13 +158,13 @@ static bool run_test(struct check *check, const struct test *alternatives, size_
 
 static bool run_suite(struct check *check, struct suite suite)
 {
-    bool going = true;
-    for (size_t i = 0; going && i < suite.count; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < suite.count; i++) {
         show_progress(check, &suite.tests[i].job);
-        going = run_test(check, &suite.tests[i], 1);
+        ok = run_test(check, &suite.tests[i], 1);
     }
     free(suite.tests);
-    return going;
+    return ok;
 }
 
 static bool run_huge_job(struct check *check, const struct huge_job *huge)
@@ -210,19 +210,19 @@ bool check_run(const struct check_request *request, struct pool *pool, struct er
         features |= request->variants[i].variant.backend->features;
     }
     const struct memory_kinds memory = find_memory_kinds(request);
-    bool going = !interrupt_signal() || error_set(error, "interrupted");
-    for (size_t k = 0; going && k < check.operation_count; k++)
-        going = run_suite(&check, suite_small(&check.operations[k], request->depth));
-    for (size_t k = 0; going && k < check.operation_count; k++)
-        going = run_suite(&check, suite_features(&check.operations[k], request->depth, features));
-    for (size_t k = 0; going && k < check.operation_count; k++)
-        going = run_suite(&check, suite_large(&check.operations[k], request->depth, &memory)) &&
-                run_suite(&check, suite_large_features(&check.operations[k], request->depth,
-                                                       features, &memory));
-    for (size_t k = 0; going && request->depth == DEPTH_FULL && k < suite_huge_job_count; k++)
-        going = run_huge_job(&check, &suite_huge_jobs[k]);
+    bool ok = !interrupt_signal() || error_set(error, "interrupted");
+    for (size_t k = 0; ok && k < check.operation_count; k++)
+        ok = run_suite(&check, suite_small(&check.operations[k], request->depth));
+    for (size_t k = 0; ok && k < check.operation_count; k++)
+        ok = run_suite(&check, suite_features(&check.operations[k], request->depth, features));
+    for (size_t k = 0; ok && k < check.operation_count; k++)
+        ok = run_suite(&check, suite_large(&check.operations[k], request->depth, &memory)) &&
+             run_suite(&check, suite_large_features(&check.operations[k], request->depth, features,
+                                                    &memory));
+    for (size_t k = 0; ok && request->depth == DEPTH_FULL && k < suite_huge_job_count; k++)
+        ok = run_huge_job(&check, &suite_huge_jobs[k]);
     show_progress(&check, NULL);
     free(check.reproductions.folder);
     free(check.progress);
-    return going;
+    return ok;
 }

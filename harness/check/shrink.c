@@ -2,7 +2,7 @@
 
 #include "pool/interrupt.h"
 
-/* Of input, over all attempts. A limit in time would give another size on a busier machine. */
+/* Input bytes over all attempts. A time limit would find another size on a busier machine. */
 static const uint64_t MOST_BYTES = (uint64_t)8 << 30;
 
 struct shrinking {
@@ -18,7 +18,7 @@ static bool may_go_on(const struct shrinking *search)
            search->client->outcome.status != STATUS_TIMEOUT;
 }
 
-/* Makes the test the failure's if it fails in the same way. */
+/* If the test fails with the same status, it replaces the failure's own. */
 static bool still_fails(struct shrinking *search, struct test test)
 {
     struct failure *failure = search->failure;
@@ -29,7 +29,7 @@ static bool still_fails(struct shrinking *search, struct test test)
     const bool passed_probe = test_run(&inputs, search->client);
     if (search->client->outcome.status != failure->outcome.status || interrupt_signal())
         return false;
-    test.special_count *= passed_probe; /* so that no data is saved for nothing */
+    test.special_count *= passed_probe; /* the probe fails without them, so save no file */
     *failure = (struct failure){test, search->client->outcome, .recurs = true};
     return true;
 }
@@ -48,7 +48,7 @@ static bool still_fails_at(struct shrinking *search, unsigned dimension, uint64_
     return still_fails(search, test);
 }
 
-/* Keeps its low bits, which choose its lane. */
+/* Keeps the low bits of the index, which decide its vector lane. */
 static void lower_special_index(struct shrinking *search)
 {
     struct test test = search->failure->test;

@@ -32,10 +32,10 @@ static void add_edges(struct suite *suite)
 
 static void add_odd_sizes(struct suite *suite)
 {
-    /* Two levels of 512 first run out one tile past 512 * 512, which the last of these passes. */
+    /* The last is too large for a scan with only two levels of 512-element tiles. */
     static const uint64_t primes[] = {13, 101, 1009, 10007, 100003, 263171};
     for (size_t i = 0; i < COUNT_OF(primes); i++)
-        suite_add(suite, primes[i])->plants = VALIDATE_RUN_PLANTS;
+        suite_add(suite, primes[i])->extreme_calls = RUN_EXTREME_CALLS;
     for (uint64_t most = 32; most <= 512 * KIB; most *= 4)
         suite_add_shifted(suite, suite_draw_between(suite, most / 4, most));
 }
@@ -176,8 +176,8 @@ struct suite suite_large(const struct job *operation, enum depth depth,
     struct suite suite = {.operation = *operation};
     const bool writes_array = primitives[operation->primitive].array_output;
     if (depth == DEPTH_QUICK) {
-        suite_add_shifted(&suite, suite_size_moving(&suite, (writes_array ? 9 : 4) * MIB))->plants =
-            2;
+        suite_add_shifted(&suite, suite_size_moving(&suite, (writes_array ? 9 : 4) * MIB))
+            ->extreme_calls = 2;
         if (writes_array && memory->host_cache_bytes && operation->op == HARNESS_SUM)
             suite_add_shifted(
                 &suite, suite_size_moving(&suite, suite_largest_bytes(operation, depth, memory)));
@@ -186,9 +186,10 @@ struct suite suite_large(const struct job *operation, enum depth depth,
     suite_add_shifted(&suite,
                       suite_size_moving(&suite, suite_largest_bytes(operation, depth, memory)));
     suite_add(&suite, 16 * MIB + 1); /* the first count that a float cannot hold */
-    suite_add(&suite, 2 * MIB + suite_draw_between(&suite, 0, 2) - 1)->plants = VALIDATE_RUN_PLANTS;
+    suite_add(&suite, 2 * MIB + suite_draw_between(&suite, 0, 2) - 1)->extreme_calls =
+        RUN_EXTREME_CALLS;
     suite_add_input(&suite, 4 * MIB + suite_draw_between(&suite, 0, 2) - 1, "random");
-    /* Both kinds of scan meet each of these sizes, in one type or another. */
+    /* Across the types, each of these sizes gets both kinds of scan. */
     for (size_t i = 0; i < suite.count && form_count(&suite) > 1; i++)
         suite.tests[i].job.inclusive ^= (operation->type + operation->op) % 2;
     return suite;

@@ -22,7 +22,7 @@ uint64_t suite_draw_between(const struct suite *suite, uint64_t least, uint64_t 
     return least + hash_below(suite_draw(suite, 0), most - least + 1);
 }
 
-/* The identity, which may have a path of its own, or an odd value small enough for a probe. */
+/* The identity, which a kernel may treat specially, or an odd value small enough for a probe. */
 static harness_value draw_init(const struct suite *suite)
 {
     const struct job *job = &suite->operation;
@@ -43,7 +43,7 @@ struct test *suite_add(struct suite *suite, uint64_t n)
                         .timing = suite_timings[(number + number / 3) % TIMINGS_CHECKED],
                         .seed = 1 + suite_draw(suite, 2) % 1000000,
                         .probes = true,
-                        .plants = 2};
+                        .extreme_calls = 2};
     struct job *job = &test.job;
     job->n = n;
     if (job_has(job, FIELD_SCAN)) {
@@ -66,7 +66,7 @@ struct test *suite_add_shifted(struct suite *suite, uint64_t n)
     test->job.offset = 1 + suite_draw(suite, 3) % 63;
     test->job.out_offset = suite_draw(suite, 5) % 2 ? test->job.offset : suite_draw(suite, 6) % 64;
     test->job.b_offset = suite_draw(suite, 7) % 2 ? test->job.offset : suite_draw(suite, 8) % 64;
-    test->plants = VALIDATE_RUN_PLANTS;
+    test->extreme_calls = RUN_EXTREME_CALLS;
     return test;
 }
 
@@ -115,7 +115,7 @@ uint64_t suite_size_moving(const struct suite *suite, uint64_t bytes)
 }
 
 /* Host kernels stream once the data outgrow the cache, and a device's kernels have size classes.
- * A full check passes both whatever that takes: minutes, on a few cores of a large server. */
+ * `--full` exceeds both, which can take minutes on a few cores of a server with a large cache. */
 uint64_t suite_largest_bytes(const struct job *operation, enum depth depth,
                              const struct memory_kinds *memory)
 {

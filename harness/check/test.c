@@ -104,7 +104,7 @@ static bool repeat(struct test_inputs *inputs, struct client *client)
     for (unsigned call = 0; call < inputs->test->repeats; call++) {
         struct solved_input *solved =
             hash_at(inputs->test->seed, call) & 1 ? inputs->own.inputs : &inputs->probe;
-        if (!validate_call(client, solved, " on a later call of one plan",
+        if (!validate_call(client, solved, " on a later call of one prepared task",
                            &(struct judged_call){0}))
             return false;
     }
@@ -127,7 +127,7 @@ bool test_run(struct test_inputs *inputs, struct client *client)
     struct judged_call call;
     client->timing = test->timing;
     client->outcome = (struct outcome){.status = STATUS_OK};
-    if (test->probes && !validate_probe(client, &inputs->probe, test->plants, &call))
+    if (test->probes && !validate_probe(client, &inputs->probe, test->extreme_calls, &call))
         return false;
     if (times && !validate_repeats_and_clock(client, &inputs->probe, &call, REPEATING_S))
         return false;
@@ -141,7 +141,7 @@ struct test test_as_run(const struct test *test)
 {
     struct test run = *test;
     run.probes = true;
-    run.plants = VALIDATE_RUN_PLANTS;
+    run.extreme_calls = RUN_EXTREME_CALLS;
     run.input = test->input ? test->input : "random";
     run.repeats = MAX(test->repeats, REPEATS_FOR_TIMING);
     return run;

@@ -13,8 +13,8 @@ struct test {
     uint64_t seed;
     enum timing timing;
 
-    unsigned plants;  /* as for validate_probe */
-    unsigned repeats; /* further calls on the same plan, each on the probe or on `input` */
+    unsigned extreme_calls; /* as for validate_probe */
+    unsigned repeats; /* further calls of the same prepared task, each on the probe or on `input` */
     bool probes;      /* the job's probe comes first */
 
     const char *input; /* a distribution, which comes after the probe; or NULL */

@@ -4,8 +4,8 @@
 #include "base/alloc.h"
 #include "check/check.h"
 #include "experiment/entry.h"
+#include "experiment/keys.h"
 #include "experiment/plan.h"
-#include "experiment/values.h"
 #include "pool/catalog.h"
 #include "pool/interrupt.h"
 

@@ -12,7 +12,7 @@
 
 static const char *const defaults_name = "defaults";
 
-static bool locate_section(const struct experiment *experiment, const struct section *section,
+static bool locate_section(const struct experiment *experiment, const struct ini_section *section,
                            struct error *error)
 {
     return error_prefix(error, "%s:%u: section `[%s]` ", experiment->file.path, section->line,
@@ -21,7 +21,7 @@ static bool locate_section(const struct experiment *experiment, const struct sec
 
 static int by_name_then_line(const void *a, const void *b)
 {
-    const struct section *left = a, *right = b;
+    const struct ini_section *left = a, *right = b;
     const int order = strcasecmp(left->name, right->name);
     return order ? order : (int)left->line - (int)right->line;
 }
@@ -29,7 +29,7 @@ static int by_name_then_line(const void *a, const void *b)
 static bool check_repeats(const struct experiment *experiment, struct error *error)
 {
     const size_t count = experiment->file.count;
-    struct section *sorted = alloc_zeroed(count, sizeof *sorted);
+    struct ini_section *sorted = alloc_zeroed(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++)
         sorted[i] = experiment->file.sections[i];
     qsort(sorted, count, sizeof *sorted, by_name_then_line);
@@ -45,7 +45,8 @@ static bool check_repeats(const struct experiment *experiment, struct error *err
 }
 
 /* Run as an experiment, `[DEFAULT]` would quietly leave the other sections without its settings. */
-static bool is_misspelt_defaults(const struct experiment *experiment, const struct section *section)
+static bool is_misspelt_defaults(const struct experiment *experiment,
+                                 const struct ini_section *section)
 {
     return !experiment->defaults && experiment->file.count > 1 &&
            tolower((unsigned char)*section->name) == 'd' &&
@@ -55,7 +56,7 @@ static bool is_misspelt_defaults(const struct experiment *experiment, const stru
 
 static bool parse_sections(struct experiment *experiment, struct error *error)
 {
-    struct section *const sections = experiment->file.sections;
+    struct ini_section *const sections = experiment->file.sections;
     for (size_t i = 0; i < experiment->file.count; i++)
         if (strcasecmp(sections[i].name, defaults_name) == 0)
             experiment->defaults = &sections[i];
@@ -92,10 +93,10 @@ static bool select_sections(struct experiment *experiment, struct error *error)
 {
     const struct plan_request *request = experiment->request;
     const char **names = alloc_zeroed(experiment->file.count, sizeof *names);
-    experiment->selected = alloc_zeroed(experiment->file.count, sizeof(struct section *));
+    experiment->selected = alloc_zeroed(experiment->file.count, sizeof(struct ini_section *));
     size_t count = 0;
     for (size_t i = 0; i < experiment->file.count; i++) {
-        struct section *section = &experiment->file.sections[i];
+        struct ini_section *section = &experiment->file.sections[i];
         if (section == experiment->defaults)
             continue;
         names[count++] = section->name;
@@ -144,7 +145,7 @@ struct scope experiment_scope(const struct experiment *experiment, size_t number
                    &experiment->command_line},
     };
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
-        const struct section *written = scope.layers[layer];
+        const struct ini_section *written = scope.layers[layer];
         for (size_t i = 0; written && i < written->count; i++)
             for (int key = 0; key < KEY_COUNT; key++)
                 if (keys_replaces(written->settings[i].key, key))

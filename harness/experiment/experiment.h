@@ -8,18 +8,18 @@
 struct experiment {
     const struct plan_request *request;
     struct ini_file file;
-    struct section built_in, command_line;
-    struct section *defaults;  /* or NULL */
-    struct section **selected; /* the sections that run */
+    struct ini_section built_in, command_line;
+    struct ini_section *defaults;  /* or NULL */
+    struct ini_section **selected; /* the sections that run */
     size_t selected_count;
 };
 
 /* The settings that apply to one section. */
 struct scope {
     const struct experiment *experiment;
-    const struct section *section;
-    const struct section *layers[LAYER_COUNT]; /* NULL for missing defaults */
-    struct setting *settings[KEY_COUNT];       /* NULL if unset; their numbers are expanded */
+    const struct ini_section *section;
+    const struct ini_section *layers[LAYER_COUNT]; /* NULL for missing defaults */
+    struct setting *settings[KEY_COUNT];           /* NULL if unset; their numbers are expanded */
 };
 
 /* Call experiment_free whatever the result. */

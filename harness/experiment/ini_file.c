@@ -1,6 +1,6 @@
-/* inih tells keys from values, but it cuts long lines and names, takes every indented line for more
- * of a value, and says nothing of empty sections. So it is fed through a reader that sees each
- * whole line first. */
+/* inih splits keys from values. But it truncates long lines and names, treats every indented line
+ * as part of the last value, and does not report empty sections. So it gets its lines from a reader
+ * that has seen each whole line first. */
 #include "experiment/ini_file.h"
 
 #include "base/alloc.h"
@@ -114,7 +114,7 @@ static bool open_section(struct ini_reader *reader)
     const char *name = list_unquote(reader->text + 1);
     file->sections = alloc_grow(file->sections, file->count, sizeof *file->sections);
     file->sections[file->count++] =
-        (struct section){.name = alloc_format("%s", name), .line = reader->line};
+        (struct ini_section){.name = alloc_format("%s", name), .line = reader->line};
     reader->open = NULL;
     return *name || error_set(reader->error, "this section has no name");
 }
@@ -190,7 +190,7 @@ static bool open_setting(struct ini_reader *reader, const char *name, const char
                          "`%s` comes before any section; put a line such as `[my_experiment]` or "
                          "`[defaults]` above it",
                          excerpt_of(name).text);
-    struct section *section = &file->sections[file->count - 1];
+    struct ini_section *section = &file->sections[file->count - 1];
     if (section->count == INI_FILE_MAX_SETTINGS)
         return error_set(reader->error, "this section is past the limit of 256 keys");
     reader->open = section_add(section, alloc_format("%s", name), alloc_zeroed(1, 1));

@@ -14,7 +14,7 @@ struct ini_file {
     const char *path;
     char *folder;
     char *text;
-    struct section *sections;
+    struct ini_section *sections;
     size_t count;
 };
 

@@ -1,7 +1,6 @@
 #include "experiment/keys.h"
 
 #include "base/alloc.h"
-#include "experiment/values.h"
 #include "input/grouping.h"
 #include "input/literal.h"
 #include "input/save.h"
@@ -132,7 +131,7 @@ static bool comment_is_value(const struct key_info *key, const struct setting *s
 {
     if (!setting->after_semicolon || !key->list || !key->parse)
         return false;
-    struct section scratch = {.count = 0};
+    struct ini_section scratch = {.count = 0};
     char *first = alloc_format("%.*s", (int)strcspn(setting->after_semicolon, ";#"),
                                setting->after_semicolon);
     const bool parses = parse_value(
@@ -164,7 +163,8 @@ bool keys_replaces(enum key key, enum key other)
     return are_alternatives(key, other) || (key == KEY_SEGMENTS_FILE && other == KEY_SIZE);
 }
 
-static bool check_name(const struct section *section, struct setting *setting, struct error *error)
+static bool check_name(const struct ini_section *section, struct setting *setting,
+                       struct error *error)
 {
     const int key = keys_find(setting->name);
     if (key < 0)
@@ -186,7 +186,7 @@ static bool check_name(const struct section *section, struct setting *setting, s
     return true;
 }
 
-bool keys_parse(struct section *section, struct error *error)
+bool keys_parse(struct ini_section *section, struct error *error)
 {
     for (size_t i = 0; i < section->count; i++) {
         struct setting *setting = &section->settings[i];
@@ -201,7 +201,7 @@ bool keys_parse(struct section *section, struct error *error)
     return true;
 }
 
-void keys_add_defaults(struct section *section, const char *path)
+void keys_add_defaults(struct ini_section *section, const char *path)
 {
     for (const struct key_info *key = keys; key < keys + KEY_COUNT; key++)
         if (key->default_text)

@@ -28,8 +28,8 @@ const char *list_step(const char *start, const char *at);
 /* Trims `text` in place, and takes off the quotes if one pair holds all of it. */
 char *list_unquote(char *text);
 
-/* Says that `word` is no known `what`, with a near miss or else all of `names`, which are laid out
- * as for text_nearest. Returns false. */
+/* Says that `word` is no known `what`, and suggests the nearest of `names` or lists them all.
+ * They are laid out as for text_nearest. Returns false. */
 bool list_fail_unknown(const char *what, const char *word, const char *const *names, size_t count,
                        size_t stride, struct error *error);
 

@@ -48,7 +48,7 @@ static bool gather_params(struct param_lists *lists, const struct scope *scope,
 {
     const char *const owners[] = {variant->backend->name, variant->label};
     for (int layer = LAYER_DEFAULTS; layer < LAYER_COUNT; layer++) {
-        const struct section *section = scope->layers[layer];
+        const struct ini_section *section = scope->layers[layer];
         for (int owner = 0; section && owner <= variant_has_label(variant); owner++)
             for (size_t i = 0; i < section->count; i++)
                 if (setting_is_param_of(&section->settings[i], owners[owner]) &&
@@ -137,7 +137,7 @@ static bool check_unused(const struct experiment *experiment, struct setting *se
     return ok;
 }
 
-static bool check_settings(const struct experiment *experiment, const struct section *written,
+static bool check_settings(const struct experiment *experiment, const struct ini_section *written,
                            const struct plan_section *section, struct error *error)
 {
     /* --set may have removed the backends that the file's parameters are for. */

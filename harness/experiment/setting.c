@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-struct setting *section_add(struct section *section, char *name, char *value)
+struct setting *section_add(struct ini_section *section, char *name, char *value)
 {
     section->settings = alloc_grow(section->settings, section->count, sizeof *section->settings);
     struct setting *setting = &section->settings[section->count++];
@@ -15,7 +15,7 @@ struct setting *section_add(struct section *section, char *name, char *value)
     return setting;
 }
 
-void section_free(struct section *section)
+void section_free(struct ini_section *section)
 {
     for (size_t i = 0; i < section->count; i++) {
         struct setting *setting = &section->settings[i];

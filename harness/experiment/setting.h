@@ -64,17 +64,17 @@ struct setting {
     /* Filled in by keys_parse, according to the kind of key. */
     enum key key;
     struct list list;       /* the items as text; all of the value, for a key that takes one */
-    struct numbers numbers; /* numbers, or the indices of words */
+    struct numbers numbers; /* or the indices of words */
     uint64_t whole;
     double real;
 
     /* For a parameter. */
-    bool used;                      /* some section lists its backend */
-    const struct section *swept_in; /* the last section in which it set some row's value */
+    bool used;                          /* some section lists its backend */
+    const struct ini_section *swept_in; /* the last section in which it set some row's value */
 };
 
 /* A section of the file as written, or all of the --set options. */
-struct section {
+struct ini_section {
     char *name;
     unsigned line;
     struct setting *settings;
@@ -82,8 +82,8 @@ struct section {
 };
 
 /* Takes over `name` and `value`. The result lasts until the next call. */
-struct setting *section_add(struct section *section, char *name, char *value);
-void section_free(struct section *section);
+struct setting *section_add(struct ini_section *section, char *name, char *value);
+void section_free(struct ini_section *section);
 
 /* Puts the setting's file and line number, plus `lines`, before the message. Returns false. */
 bool setting_locate(const struct setting *setting, unsigned lines, struct error *error);

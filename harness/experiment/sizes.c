@@ -3,7 +3,6 @@
 
 #include "base/machine.h"
 #include "experiment/keys.h"
-#include "experiment/values.h"
 #include "input/overflow.h"
 
 #include <inttypes.h>
@@ -30,7 +29,8 @@ static struct key_values cuts_of(const struct scope *scope, const struct job *jo
 {
     static const int64_t last_axis = -1;
     const enum key key = cutting_key(scope, job);
-    return scope_values(scope, key == KEY_AXIS || key == KEY_SEGMENT_LENGTH ? key : KEY_COUNT, &last_axis);
+    return scope_values(scope, key == KEY_AXIS || key == KEY_SEGMENT_LENGTH ? key : KEY_COUNT,
+                        &last_axis);
 }
 
 double sizes_count(const struct scope *scope, const struct job *job)
@@ -45,7 +45,8 @@ bool sizes_check_keys(const struct scope *scope, struct error *error)
         error_set(error, "`axis` needs a `shape`, such as 4096x1024, or a .npy `input_file`");
         return setting_locate(settings[KEY_AXIS], 0, error);
     }
-    if (sizes_of(scope).items[0] != SIZE_WHOLE_FILE || settings[KEY_INPUT_FILE] || settings[KEY_SEGMENTS_FILE])
+    if (sizes_of(scope).items[0] != SIZE_WHOLE_FILE || settings[KEY_INPUT_FILE] ||
+        settings[KEY_SEGMENTS_FILE])
         return true;
     error_set(error, "needs a `size`, such as 2^20, or a `shape` or an `input_file`");
     return scope_locate(scope, error);
@@ -67,9 +68,10 @@ bool sizes_check_input(struct expansion *expansion, const struct job *job)
     struct input *input = expansion->section->input;
     const enum key key = cutting_key(scope, job);
     const struct key_values sizes = sizes_of(scope);
-    /* The largest size vouches for the smaller ones. Shapes and offsets must fit a whole file. */
+    /* Checking the largest size covers the smaller ones. Shapes and offsets take a whole file. */
     struct job largest = *job;
-    if (scope->settings[KEY_SHAPE] || key == KEY_AXIS || scope->settings[KEY_SEGMENTS_FILE] || sizes.items[0] == SIZE_WHOLE_FILE)
+    if (scope->settings[KEY_SHAPE] || key == KEY_AXIS || scope->settings[KEY_SEGMENTS_FILE] ||
+        sizes.items[0] == SIZE_WHOLE_FILE)
         largest.n = input_is_file(input) ? INPUT_WHOLE_FILE : 0;
     else
         for (size_t i = 0; i < sizes.count; i++)
@@ -89,8 +91,8 @@ static bool check_file_holds(const struct expansion *expansion, const struct job
     const struct input *input = expansion->section->input;
     if (!input_is_file(input) || job->n == expansion->file_elements)
         return true;
-    error_set(expansion->error, "%s %" PRIu64 " elements, but %s holds %" PRIu64 " %s", what, job->n,
-              input_text(input), expansion->file_elements,
+    error_set(expansion->error, "%s %" PRIu64 " elements, but %s holds %" PRIu64 " %s", what,
+              job->n, input_text(input), expansion->file_elements,
               job_values_per_element(job) == 2 ? "pairs" : "values");
     return locate(expansion, key);
 }
@@ -103,19 +105,22 @@ static bool set_size(const struct expansion *expansion, struct job *job, int64_t
     struct error *error = expansion->error;
     if (scope->settings[KEY_SHAPE])
         return shape_parse(scope->settings[KEY_SHAPE]->list.items[size].text, &job->shape, error) &&
-               shape_count(&job->shape, &job->n) && check_file_holds(expansion, job, KEY_SHAPE, "the shape has");
+               shape_count(&job->shape, &job->n) &&
+               check_file_holds(expansion, job, KEY_SHAPE, "the shape has");
     job->n = size == SIZE_WHOLE_FILE ? expansion->file_elements : (uint64_t)size;
     if (segments->input) {
         job->n = (uint64_t)segments->offsets[segments->ragged.count];
         if (size == SIZE_WHOLE_FILE || (uint64_t)size == job->n)
             return check_file_holds(expansion, job, KEY_SEGMENTS_FILE, "the segments have");
-        error_set(error, "the offsets in %s end at %" PRIu64 ", but `size` is %" PRId64 "; leave it out",
+        error_set(error,
+                  "the offsets in %s end at %" PRIu64 ", but `size` is %" PRId64 "; leave it out",
                   input_text(segments->input), job->n, size);
         return locate(expansion, KEY_SIZE);
     }
     if (cutting_key(scope, job) != KEY_AXIS)
         return true;
-    return (input_shape(expansion->section->input, job, &job->shape, error) || locate(expansion, KEY_AXIS)) &&
+    return (input_shape(expansion->section->input, job, &job->shape, error) ||
+            locate(expansion, KEY_AXIS)) &&
            check_file_holds(expansion, job, KEY_SIZE, "`axis` needs `size = all`; this `size` is");
 }
 
@@ -124,7 +129,8 @@ static bool count_segments(struct expansion *expansion, struct job *job)
 {
     const size_t known = expansion->counted.count;
     const size_t number = dictionary_take(
-        &expansion->counted, alloc_format("%s %" PRIu64, job_field_text(job, FIELD_SEGMENT_LENGTH).text, job->n));
+        &expansion->counted,
+        alloc_format("%s %" PRIu64, job_field_text(job, FIELD_SEGMENT_LENGTH).text, job->n));
     if (number == known) {
         if (!segments_count(job, expansion->section->seed, expansion->error))
             return locate(expansion, KEY_SEGMENT_LENGTH);
@@ -151,7 +157,9 @@ static bool set_lines(struct expansion *expansion, struct job *job, int64_t cut)
                                       &job->lengths, expansion->error) &&
                count_segments(expansion, job);
     } else if (cut < -rank || cut >= rank) {
-        error_set(expansion->error, "the shape %s has no axis %" PRId64 "; its axes are 0 to %" PRId64 ", or %" PRId64 " to -1",
+        error_set(expansion->error,
+                  "the shape %s has no axis %" PRId64 "; its axes are 0 to %" PRId64 ", or %" PRId64
+                  " to -1",
                   shape_text(&job->shape).text, cut, rank - 1, -rank);
         return locate(expansion, key);
     } else {
@@ -175,7 +183,8 @@ static bool check_overflow(const struct expansion *expansion, const struct job *
 }
 
 /* `seen` holds the jobs so far: two shapes, axes or rounded sizes may turn out to be the same. */
-static bool add_cut_job(struct expansion *expansion, struct job job, int64_t cut, struct dictionary *seen)
+static bool add_cut_job(struct expansion *expansion, struct job job, int64_t cut,
+                        struct dictionary *seen)
 {
     const uint64_t size = job.n;
     const size_t seen_count = seen->count;
@@ -193,8 +202,10 @@ static bool add_cut_job(struct expansion *expansion, struct job job, int64_t cut
 
 bool sizes_expand(struct expansion *expansion, const struct job *job)
 {
-    const struct key_values sizes = sizes_of(expansion->scope), cuts = cuts_of(expansion->scope, job);
-    const bool is_flat = cutting_key(expansion->scope, job) == KEY_COUNT && !expansion->scope->settings[KEY_SHAPE];
+    const struct key_values sizes = sizes_of(expansion->scope),
+                            cuts = cuts_of(expansion->scope, job);
+    const bool is_flat =
+        cutting_key(expansion->scope, job) == KEY_COUNT && !expansion->scope->settings[KEY_SHAPE];
     struct dictionary seen = {0};
     bool ok = true;
     for (size_t s = 0; ok && s < sizes.count; s++) {

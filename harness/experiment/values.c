@@ -1,7 +1,6 @@
-#include "experiment/values.h"
+#include "experiment/keys.h"
 
 #include "base/alloc.h"
-#include "experiment/keys.h"
 #include "input/distribution.h"
 #include "input/literal.h"
 #include "input/number.h"
@@ -56,7 +55,8 @@ bool value_out_type(const struct key_info *key, const char *item, struct setting
 bool shape_parse(const char *text, struct shape *shape, struct error *error)
 {
     const bool is_tuple = *text == '(' && text[strlen(text) - 1] == ')';
-    char *copy = alloc_format("%.*s", (int)strlen(text) - 2 * is_tuple, text + is_tuple), *rest = copy;
+    char *copy = alloc_format("%.*s", (int)strlen(text) - 2 * is_tuple, text + is_tuple),
+         *rest = copy;
     for (char *times; (times = strstr(copy, "\u00d7"));)
         times[0] = 'x', times[1] = ' ';
     *shape = (struct shape){.rank = 0};
@@ -74,7 +74,8 @@ bool shape_parse(const char *text, struct shape *shape, struct error *error)
             shape->dimensions[shape->rank++] = (uint64_t)dimension;
     }
     free(copy);
-    return (ok && (shape_count(shape, &(uint64_t){0}) || error_set(error, "it is past the limit of 2^48 elements"))) ||
+    return (ok && (shape_count(shape, &(uint64_t){0}) ||
+                   error_set(error, "it is past the limit of 2^48 elements"))) ||
            error_prefix(error, "shape `%s`: ", excerpt_of(text).text);
 }
 
@@ -95,8 +96,10 @@ bool value_shape(const struct key_info *key, const char *item, struct setting *s
         return false;
     numbers_add_value(&setting->numbers, item_number(setting, item));
     return shape.rank > 1 || setting->list.count == 1 || *item == '(' ||
-           error_set(error, "`%s` in a list of shapes is ambiguous: write dimensions with `x` between "
-                            "them, such as 4096x1024, and flat arrays with `size`", excerpt_of(item).text);
+           error_set(error,
+                     "`%s` in a list of shapes is ambiguous: write dimensions with `x` between "
+                     "them, such as 4096x1024, and flat arrays with `size`",
+                     excerpt_of(item).text);
 }
 
 bool value_segment_length(const struct key_info *key, const char *item, struct setting *setting,

@@ -25,12 +25,10 @@ int variant_device(const struct variant *variant)
 
 struct label param_value_text(const struct param_info *param, int64_t value)
 {
-    struct label label = {"auto"};
     if (value >= 0 && value < param->choice_count)
-        text_copy(label.text, sizeof label.text, param->choices[value]);
-    else if (value != HARNESS_AUTO || param->default_value != HARNESS_AUTO)
-        snprintf(label.text, sizeof label.text, "%" PRId64, value);
-    return label;
+        return text_label("%s", param->choices[value]);
+    const bool is_auto = value == HARNESS_AUTO && param->default_value == HARNESS_AUTO;
+    return is_auto ? text_label("auto") : text_label("%" PRId64, value);
 }
 
 static int by_name(const void *a, const void *b)

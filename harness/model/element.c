@@ -13,11 +13,11 @@
     FLOAT(F64, "f64", "double", double, (double), (double), 53, 1024, F64)                         \
     FLOAT(F16, "f16", "half", uint16_t, FROM_F16, TO_F16, 11, 16, F32)                             \
     FLOAT(BF16, "bf16", "", uint16_t, FROM_BF16, TO_BF16, 8, 128, F32)                             \
-    INTEGER(I8, "i8", "", int8_t, I32, 0)                                                               \
-    INTEGER(I32, "i32", "int", int32_t, I64, 0)                                                         \
-    INTEGER(I64, "i64", "", int64_t, I64, 0)                                                            \
-    INTEGER(U32, "u32", "", uint32_t, U32, 0)                                                           \
-    INTEGER(U64, "u64", "", uint64_t, U64, 0)                                                           \
+    INTEGER(I8, "i8", "", int8_t, I32, 0)                                                          \
+    INTEGER(I32, "i32", "int", int32_t, I64, 0)                                                    \
+    INTEGER(I64, "i64", "", int64_t, I64, 0)                                                       \
+    INTEGER(U32, "u32", "", uint32_t, U32, 0)                                                      \
+    INTEGER(U64, "u64", "", uint64_t, U64, 0)                                                      \
     INTEGER(U8, "u8", "", uint8_t, I32, HARNESS_FEATURE_U8)
 
 #define FROM_F16(bits) half_to_double(HALF_F16, bits)
@@ -42,8 +42,9 @@ ELEMENT_TYPES(FLOAT_CONVERTERS, INTEGER_CONVERTERS)
 #define ROW(type, name, alias, c_type, ...)                                                        \
     [HARNESS_##type] = {name, alias, load_##type, store_##type, sizeof(c_type), __VA_ARGS__},
 #define FLOAT_ROW(type, name, alias, c_type, load, store, bits, exponent, accumulator)             \
-    ROW(type, name, alias, c_type, ELEMENT_FLOAT, bits, exponent, HARNESS_##accumulator, HARNESS_##accumulator, 0)
-#define INTEGER_ROW(type, name, alias, c_type, widened, feature)                                            \
+    ROW(type, name, alias, c_type, ELEMENT_FLOAT, bits, exponent, HARNESS_##accumulator,           \
+        HARNESS_##accumulator, 0)
+#define INTEGER_ROW(type, name, alias, c_type, widened, feature)                                   \
     ROW(type, name, alias, c_type, (c_type)-1 > 0 ? ELEMENT_UNSIGNED : ELEMENT_SIGNED, 0, 0,       \
         HARNESS_##type, HARNESS_##widened, feature)
 const struct element_type element_types[] = {ELEMENT_TYPES(FLOAT_ROW, INTEGER_ROW)};
@@ -114,21 +115,18 @@ harness_value element_identity(harness_type type, harness_op op)
 
 struct label element_format(harness_type type, harness_value value)
 {
-    struct label label = {"nan"};
-    if (element_types[type].kind == ELEMENT_SIGNED) {
-        snprintf(label.text, sizeof label.text, "%" PRId64, element_to_integer(type, value));
-    } else if (element_types[type].kind == ELEMENT_UNSIGNED) {
-        snprintf(label.text, sizeof label.text, "%" PRIu64, element_to_integer(type, value));
-    } else if (!isnan(element_to_real(type, value))) {
-        /* f16 and bf16 are printed as f32, so that any reader's f32 gets the very value. */
-        const harness_type held = element_types[type].accumulator;
-        const double real = element_to_real(type, value);
-        const bool whole = fabs(real) < 0x1p53 && real == trunc(real);
-        for (int digits = whole ? 17 : held == HARNESS_F64 ? 15 : 6; digits <= 17; digits++) {
-            snprintf(label.text, sizeof label.text, "%.*g", digits, real);
-            if (element_to_real(held, element_from_real(held, strtod(label.text, NULL))) == real)
-                break;
-        }
+    if (!element_is_float(type))
+        return text_label(element_types[type].kind == ELEMENT_SIGNED ? "%" PRId64 : "%" PRIu64,
+                          element_to_integer(type, value));
+    /* f16 and bf16 are printed as f32, so that a reader of f32 gets exactly their value. */
+    const harness_type held = element_types[type].accumulator;
+    const double real = element_to_real(type, value);
+    const bool whole = fabs(real) < 0x1p53 && real == trunc(real);
+    for (int digits = whole ? 17 : held == HARNESS_F64 ? 15 : 6; !isnan(real); digits++) {
+        const struct label label = text_label("%.*g", digits, real);
+        if (digits == 17 ||
+            element_to_real(held, element_from_real(held, strtod(label.text, NULL))) == real)
+            return label;
     }
-    return label;
+    return text_label("nan");
 }

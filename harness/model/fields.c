@@ -53,15 +53,18 @@ const struct job_field job_fields[FIELD_COUNT] = {
     [FIELD_PRIMITIVE] = {"primitive", MEMBER(primitive), " %s", NAMES(primitives)},
     [FIELD_OP] = {"op", MEMBER(op), " %s", NAMES(op_names)},
     [FIELD_TYPE] = {"type", MEMBER(type), " %s", NAMES(element_types)},
-    [FIELD_OUT_TYPE] = {"out_type", MEMBER(widens), " to %s", .follows = FIELD_TYPE, .format = format_out_type},
+    [FIELD_OUT_TYPE] = {"out_type", MEMBER(widens), " to %s", .follows = FIELD_TYPE,
+                        .format = format_out_type},
     [FIELD_IN_PLACE] = {"in_place", MEMBER(in_place), ", in place", "no", NAMES(no_yes_names)},
     [FIELD_DIRECTION] = {"direction", MEMBER(reverse), ", %s", "forward", NAMES(direction_names)},
     [FIELD_PAIRS] = {"pairs", MEMBER(split), ", %s pairs", "interleaved", NAMES(pairs_names)},
     [FIELD_SHAPE] = {"shape", MEMBER(shape), ", shape %s", .format = format_shape},
     [FIELD_AXIS] = {"axis", MEMBER(axis), .phrase = ", axis %s"},
-    [FIELD_SEGMENT_LENGTH] = {"segment_length", MEMBER(lengths), ", segment length %s", .format = format_lengths},
+    [FIELD_SEGMENT_LENGTH] = {"segment_length", MEMBER(lengths), ", segment length %s",
+                              .format = format_lengths},
     [FIELD_OFFSET] = {"offset", MEMBER(offset), ", offset %s", .usual = "0"},
-    [FIELD_OUT_OFFSET] = {"out_offset", MEMBER(out_offset), ", output offset %s", .follows = FIELD_OFFSET},
+    [FIELD_OUT_OFFSET] = {"out_offset", MEMBER(out_offset), ", output offset %s",
+                          .follows = FIELD_OFFSET},
     [FIELD_B_OFFSET] = {"b_offset", MEMBER(b_offset), ", b offset %s", .follows = FIELD_OFFSET},
     [FIELD_SIZE] = {"n", MEMBER(n), .phrase = ", n = %s"},
     [FIELD_SEGMENTS] = {"segments", MEMBER(ragged), " in %s segments", .format = format_segments},
@@ -88,7 +91,17 @@ struct label job_field_text(const struct job *job, enum field field)
     memcpy(&value, (const char *)job + info->offset, info->bytes); /* little-endian */
     if (!info->names)
         return text_label("%" PRIu64, value);
-    return text_label("%s", *(const char *const *)((const char *)info->names + value * info->stride));
+    return text_label("%s",
+                      *(const char *const *)((const char *)info->names + value * info->stride));
+}
+
+void job_field_texts(const struct job *job, struct label storage[FIELD_COUNT],
+                     const char *texts[FIELD_COUNT])
+{
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        storage[field] = job_field_text(job, field);
+        texts[field] = storage[field].text;
+    }
 }
 
 bool job_field_is_usual(const char *const texts[FIELD_COUNT], enum field field)
@@ -111,13 +124,12 @@ struct job_text job_describe(const struct job *job)
 {
     struct label labels[FIELD_COUNT];
     const char *texts[FIELD_COUNT];
-    for (int field = 0; field < FIELD_COUNT; field++) {
-        labels[field] = field == FIELD_SIZE ? text_count(job->n) : job_field_text(job, field);
-        texts[field] = labels[field].text;
-    }
+    job_field_texts(job, labels, texts);
+    labels[FIELD_SIZE] = text_count(job->n);
     struct buffer buffer;
     struct job_text description;
-    job_print_fields(buffer_open(&buffer), texts, (2U << (job->lengths.kind ? FIELD_SEGMENTS : FIELD_SIZE)) - 1);
+    job_print_fields(buffer_open(&buffer), texts,
+                     (2U << (job->lengths.kind ? FIELD_SEGMENTS : FIELD_SIZE)) - 1);
     text_copy(description.text, sizeof description.text, buffer_close(&buffer));
     free(buffer.text);
     return description;

@@ -113,6 +113,10 @@ bool job_equal(const struct job *a, const struct job *b);
 /* The field's value as an experiment file writes it, or "" if the job does not have the field. */
 struct label job_field_text(const struct job *job, enum field field);
 
+/* The same for every field. `texts` points into `storage`. */
+void job_field_texts(const struct job *job, struct label storage[FIELD_COUNT],
+                     const char *texts[FIELD_COUNT]);
+
 /* These take the text of every field. The second describes those in the mask `chosen`, unless they
  * are missing or usual. */
 bool job_field_is_usual(const char *const texts[FIELD_COUNT], enum field field);

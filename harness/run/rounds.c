@@ -178,7 +178,7 @@ static bool pass_probe(const struct schedule *schedule, struct row_state *row)
     return (job_equal(job, &probe->input.job) ||
             client_run(client, &other_input, &(struct request){.kind = REQUEST_CALL},
                        &call.result)) &&
-           validate_probe(client, probe, VALIDATE_RUN_PLANTS, &call) &&
+           validate_probe(client, probe, RUN_EXTREME_CALLS, &call) &&
            validate_repeats_and_clock(client, probe, &call, repeating_s(schedule, row)) &&
            validate_bounds(client, probe);
 }

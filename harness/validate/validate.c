@@ -52,7 +52,7 @@ bool validate_call(struct client *client, struct solved_input *solved, const cha
     return validate_accept(client, &solved->input.job, verdict, when, "");
 }
 
-static uint64_t plant_index(uint64_t n, unsigned number)
+static uint64_t extreme_index(uint64_t n, unsigned number)
 {
     if (number < 2)
         return number ? n - 1 : 0;
@@ -63,8 +63,8 @@ static uint64_t plant_index(uint64_t n, unsigned number)
     return (edge - number % 2) % n;
 }
 
-static bool find_planted(struct client *client, const struct solved_input *probe, uint64_t index,
-                         struct judged_call *call)
+static bool find_extreme_at(struct client *client, const struct solved_input *probe, uint64_t index,
+                            struct judged_call *call)
 {
     const struct job *job = &probe->input.job;
     const harness_value extreme = ramp_extreme(job);
@@ -84,16 +84,17 @@ static bool find_planted(struct client *client, const struct solved_input *probe
     return validate_accept(client, job, &call->verdict, when, "");
 }
 
-bool validate_probe(struct client *client, struct solved_input *probe, unsigned plants,
+bool validate_probe(struct client *client, struct solved_input *probe, unsigned extreme_calls,
                     struct judged_call *call)
 {
     const struct job *job = &probe->input.job;
     if (!validate_call(client, probe, " on the probe input", call))
         return false;
-    if (primitives[job->primitive].array_output || !job_is_min_or_max(job) || !plants || !job->n)
+    if (primitives[job->primitive].array_output || !job_is_min_or_max(job) || !extreme_calls ||
+        !job->n)
         return true;
-    for (unsigned number = 0; number < plants && number < job->n; number++)
-        if (!find_planted(client, probe, plant_index(job->n, number), call))
+    for (unsigned number = 0; number < extreme_calls && number < job->n; number++)
+        if (!find_extreme_at(client, probe, extreme_index(job->n, number), call))
             return false;
     /* Leaves the probe's own answer, which later calls are compared with. */
     struct request unchanged = {.kind = REQUEST_CALL_CHANGED};

@@ -19,11 +19,12 @@ struct judged_call {
 bool validate_call(struct client *client, struct solved_input *solved, const char *when,
                    struct judged_call *call);
 
-enum { VALIDATE_RUN_PLANTS = 8 }; /* what a run asks for */
+enum { RUN_EXTREME_CALLS = 8 }; /* what a run asks for */
 
-/* The same on a probe. A reduce or fold with min or max is then called `plants` more times, each with
- * the extreme in another place: first, last, and then at the edges of tiles of many sizes. */
-bool validate_probe(struct client *client, struct solved_input *probe, unsigned plants,
+/* The same on a probe. A reduce or fold with min or max is then called `extreme_calls` more times,
+ * each with the extreme in another place: first, last, and then at the edges of tiles of many
+ * sizes. */
+bool validate_probe(struct client *client, struct solved_input *probe, unsigned extreme_calls,
                     struct judged_call *call);
 
 /* Straight after validate_probe has given `call`: repeats the probe for at most `seconds` to find
