@@ -6,10 +6,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-enum {
-    ELEMENTS = 24000, /* in most tests: a few of the largest tiles */
-    SHARES = 4        /* an operation takes one of this many shares of each long list */
-};
+enum { ELEMENTS = 24000 }; /* in most tests: a few of the largest tiles */
 
 static const struct {
     uint32_t feature;
@@ -81,8 +78,8 @@ static void add_pattern(struct suite *suite, uint64_t n, struct segment_pattern 
     set_lengths(suite, test, (struct segment_lengths){.kind = SEGMENTS_GIVEN});
 }
 
-/* True if the operation takes item `i` of a long list. The commonest take every item; the others
- * take shares, so that each operator, and each size of element, meets every item. */
+/* True if the operation takes item `i` of a long list. The commonest take every item. The others
+ * take a share that differs between neighbouring operators and types. */
 static bool takes_item(const struct suite *suite, enum depth depth, size_t i)
 {
     const struct job *job = &suite->operation;
@@ -90,7 +87,7 @@ static bool takes_item(const struct suite *suite, enum depth depth, size_t i)
     if (depth == DEPTH_FULL || (depth == DEPTH_USUAL && is_common))
         return true;
     const size_t shift = job->type + job->op + job->primitive;
-    return (i + i / SHARES + shift) % (depth == DEPTH_QUICK ? 3 * SHARES : SHARES) == 0;
+    return (i + i / 4 + shift) % (depth == DEPTH_QUICK ? 12 : 2) == 0;
 }
 
 static void add_rows(struct suite *suite, enum depth depth)
