@@ -23,19 +23,20 @@ primitive = reduce, scan
 size      = 2^15, 2^18
 max_time  = 30ms
 warm_up   = 0
+cpu_openmp.threads = {threads}
 """
 
 
 class Trial:
     """The plugins and the experiment, in a scratch folder."""
 
-    def __init__(self, build: Path, folder: Path) -> None:
+    def __init__(self, build: Path, folder: Path, threads: str) -> None:
         self.program = build / "bin" / "harness"
         self.folder = folder
         # With no PATH there is no gnuplot, and so no time is spent on plots.
         plugin = build / "lib" / "harness" / "libcpu_openmp.so"
         self.environment = {**os.environ, "SLOWED_PLUGIN": str(plugin), "PATH": str(folder)}
-        (folder / "gate.ini").write_text(EXPERIMENT, encoding="utf-8")
+        (folder / "gate.ini").write_text(EXPERIMENT.format(threads=threads), encoding="utf-8")
         for name, percent in {"old": 0, "control": 0, "equal": 0, "10": 10, "50": 50}.items():
             shutil.copy(build / "benchmarks" / f"libslowed{percent}.so", folder / f"{name}.so")
         with (folder / "equal.so").open("ab") as stream:
@@ -91,9 +92,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--tries", type=int, default=20)
+    parser.add_argument("--threads", default="1", help="more take far longer under load")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        trial = Trial(options.build.resolve(), Path(name))
+        trial = Trial(options.build.resolve(), Path(name), options.threads)
         measure(trial, options.tries, "With no added load")
         with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as load:
             try:

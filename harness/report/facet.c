@@ -44,14 +44,6 @@ unsigned facet_differences(const struct row *a, const struct row *b)
     return facets;
 }
 
-unsigned facet_drop_least_important(unsigned facets)
-{
-    const unsigned major = FACETS_METHOD | 1 << FACET_PRIMITIVE;
-    unsigned choice = facets & ~(major | 1 << FIELD_OP | 1 << FIELD_TYPE);
-    choice = choice ? choice : facets & ~major ? facets & ~major : facets;
-    return choice ? facets & ~(1U << (31 - __builtin_clz(choice))) : 0;
-}
-
 unsigned facet_notable(const struct row *row)
 {
     return (FACETS_SPOKEN & ~FACETS_METHOD) |

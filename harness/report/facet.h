@@ -26,8 +26,6 @@ char *facet_describe(const struct row *row, unsigned facets);
 /* The facets in which two rows differ. */
 unsigned facet_differences(const struct row *a, const struct row *b);
 
-unsigned facet_drop_least_important(unsigned facets);
-
 /* The spoken facets, less a `timing` or `cache` that is the default. */
 unsigned facet_notable(const struct row *row);
 

@@ -189,6 +189,7 @@ static const struct row *find_fastest(struct grid *grid, size_t x)
         const struct row *row = grid_timed(grid, x, curve);
         if (!row)
             continue;
+        grid->xs[x].timed++;
         const struct row **leader = &best[strcmp(row->clock, "device") == 0];
         if (!*leader || speedup_between(row, *leader) > 1)
             *leader = row;

@@ -59,6 +59,7 @@ struct grid_request {
 struct x_value {
     const char *text;
     double number;                       /* NaN for a word */
+    size_t timed;                        /* rows */
     const struct row *example, *fastest; /* the last is NULL if no row has a time */
 };
 

@@ -15,8 +15,8 @@ static void split_by_section(struct report *report)
             if (number == report->section_count) {
                 report->sections = alloc_grow(report->sections, number, sizeof *report->sections);
                 report->sections[report->section_count++] =
-                    (struct section){.name = *row->experiment ? row->experiment : "results",
-                                     .naming = {&report->joined.user_labels}};
+                    (struct report_section){.name = *row->experiment ? row->experiment : "results",
+                                            .naming = {&report->joined.user_labels}};
             }
             row_list_add(&report->sections[number].rows, row);
             row_list_add(&report->rows, row);
@@ -56,7 +56,7 @@ static const char *choose_x(const struct grid *cases)
     return chosen;
 }
 
-static void split_by_group(struct section *section)
+static void split_by_group(struct report_section *section)
 {
     struct dictionary names = {0};
     /* The rows that ran make the groups, and then every row joins its own. */
@@ -78,7 +78,7 @@ static void split_by_group(struct section *section)
     dictionary_free(&names);
 }
 
-static bool arrange_section(struct section *section, struct error *error)
+static bool arrange_section(struct report_section *section, struct error *error)
 {
     struct grid_request request = {x_axis_over(NULL, NULL), .full_labels = true,
                                    .naming = &section->naming};
@@ -117,7 +117,7 @@ bool sections_load(struct report *report, const char *const *paths, size_t count
 void sections_free(struct report *report)
 {
     for (size_t s = 0; s < report->section_count; s++) {
-        struct section *section = &report->sections[s];
+        struct report_section *section = &report->sections[s];
         for (size_t i = 0; i < section->group_count; i++) {
             grid_free(&section->groups[i].grid);
             free(section->groups[i].rows.items);

@@ -12,7 +12,7 @@ struct case_group {
     char *label; /* what differs from the section's other groups; "" if it is alone */
 };
 
-struct section {
+struct report_section {
     const char *name;
     struct row_list rows;
     struct naming naming;
@@ -26,7 +26,7 @@ struct section {
 struct report {
     struct joined joined;
     struct row_list rows;
-    struct section *sections;
+    struct report_section *sections;
     size_t section_count;
 };
 

@@ -28,11 +28,15 @@ static struct totals add_up(const struct grid *grid, size_t curve)
     const struct row *largest = NULL;
     for (size_t x = 0; x < grid->x_count; x++) {
         const struct row *row = grid_timed(grid, x, curve), *fastest = grid->xs[x].fastest;
+        totals.failures +=
+            grid_row(grid, x, curve) && status_is_failure(grid_row(grid, x, curve)->status);
         if (!row)
             continue;
+        totals.timed++;
         totals.wins += row == fastest;
         totals.is_inexact |= row->status == STATUS_INEXACT;
-        ratios_add(&totals.slowdowns, speedup_between(fastest, row));
+        if (grid->xs[x].timed > 1)
+            ratios_add(&totals.slowdowns, speedup_between(fastest, row));
         if (!largest || row->bytes > largest->bytes ||
             (row->bytes == largest->bytes && row->median_us < largest->median_us)) {
             largest = row;
@@ -45,7 +49,8 @@ static struct totals add_up(const struct grid *grid, size_t curve)
 static double rank_of(const struct totals *totals, size_t most_cases)
 {
     const double few_cases = 2 * totals->slowdowns.count < most_cases ? 1e3 : 0;
-    return totals->slowdowns.count ? log(ratios_mean(&totals->slowdowns)) + few_cases : INFINITY;
+    return totals->slowdowns.count ? log(ratios_mean(&totals->slowdowns)) + few_cases
+                                   : 1e9 - (double)totals->timed;
 }
 
 static int fastest_first(const void *a, const void *b, void *most_cases)

@@ -17,14 +17,15 @@ void ratios_add(struct ratios *ratios, double ratio);
 double ratios_mean(const struct ratios *ratios);
 
 struct totals {
-    size_t curve, wins;
-    struct ratios slowdowns; /* its time over the fastest, at each x where it has a time */
+    size_t curve, timed, wins;
+    struct ratios slowdowns; /* its time over the fastest, at each x where another has a time too */
     size_t largest;          /* the x at which it moves the most bytes */
-    bool is_inexact;         /* somewhere */
+    size_t failures;
+    bool is_inexact; /* somewhere */
 };
 
-/* One for each curve, the least mean slowdown first. A curve that ran under half as many cases as
- * another comes after all that ran more. The caller frees them. */
+/* One for each curve, the least mean slowdown first. A curve that was compared in under half as
+ * many cases as another comes after all that were compared in more. The caller frees them. */
 struct totals *totals_rank(const struct grid *grid);
 
 #endif

@@ -17,6 +17,12 @@ without_gnuplot 0 report loses
 expect_text loses/summary.md "a is the fastest overall: 2.00× as fast as b (geometric mean; range 0.500–8.00). It wins 2 of 3 cases."
 expect_text loses/summary.md "| 3 elements | b | 2.00× |"
 
+# Cases that a variant ran alone do not make it the fastest, and its failures are named at once.
+{ seq 9 | sed 's/.*/a & 1/'; printf '%s\n' "a 10 2" "b 10 1" "a 11 1" "b 11 0 wrong"; } | made_up alone
+without_gnuplot 0 report alone
+expect_text alone/summary.md "b is the fastest overall: 2.00× as fast as a."
+expect_text alone/summary.md "It failed in 1 case."
+
 # Every setting has a saved speed-up of 1, over the baseline at the same parameters.
 cp "$1" plugin.so
 cat >sweep.ini <<'INI'

@@ -46,7 +46,7 @@ static size_t fastest_other(const struct grid *grid, size_t x, size_t own)
 static struct winner find_winner(const struct grid *grid)
 {
     struct totals *ranked = totals_rank(grid);
-    struct winner winner = {ranked->slowdowns.count ? grid : NULL, .totals = *ranked};
+    struct winner winner = {ranked->timed ? grid : NULL, .totals = *ranked};
     free(ranked);
     const size_t own = winner.totals.curve;
     for (size_t x = 0; winner.grid && x < grid->x_count; x++) {
@@ -109,7 +109,8 @@ static void add_headline(struct document *document, const struct winner *winner)
     struct buffer text;
     FILE *stream = buffer_open(&text);
     fprintf(stream, "%s %s", grid->curves[winner->totals.curve].label,
-            grid->curve_count > 1 ? "is the fastest overall" : "is the only backend that ran");
+            winner->totals.slowdowns.count ? "is the fastest overall"
+                                           : "ran, with no other backend to compare it with");
     if (winner->speedups.count)
         say_lead(stream, winner);
     else
@@ -121,6 +122,9 @@ static void add_headline(struct document *document, const struct winner *winner)
     if (largest->gb_per_s > 0 && largest->percent_of_ceiling > 0)
         fprintf(stream, ", %s of the ceiling", digits_percent(largest->percent_of_ceiling).text);
     fputs(largest->gb_per_s > 0 ? "." : "", stream);
+    if (winner->totals.failures)
+        fprintf(stream, " It failed in %zu case%s.", winner->totals.failures,
+                digits_plural(winner->totals.failures));
     fputs(winner->totals.is_inexact ? " Some of its results are inexact." : "", stream);
     document_add(document, ITEM_ANSWER, "%s", buffer_close(&text));
     free(text.text);
@@ -193,11 +197,13 @@ static void add_sections(struct document *document, const struct report *report,
     }
 }
 
-/* False if no variant ran most of the cases, so that none can be called the fastest of all. */
-static bool add_overall(struct document *document, const struct grid *grid, size_t limit)
+/* False if the sections have too little in common for one variant to be the fastest of all. */
+static bool add_overall(struct document *document, const struct grid *grid, bool is_one_section,
+                        size_t limit)
 {
     const struct winner winner = find_winner(grid);
-    const bool stands = winner.grid && 2 * winner.totals.slowdowns.count > grid->x_count;
+    const bool stands = winner.grid && (is_one_section || grid->curve_count == 1 ||
+                                        2 * winner.totals.slowdowns.count > grid->x_count);
     if (stands) {
         add_headline(document, &winner);
         add_losses(document, winner.losses, winner.loss_count, limit);
@@ -213,8 +219,8 @@ void content_answer(struct document *document, const struct report *report, size
                                          .naming = &naming};
     struct grid all;
     struct error too_large;
-    const bool answered =
-        grid_build(&all, &report->rows, &request, &too_large) && add_overall(document, &all, limit);
+    const bool answered = grid_build(&all, &report->rows, &request, &too_large) &&
+                          add_overall(document, &all, report->section_count == 1, limit);
     grid_free(&all);
     dictionary_free(&naming.styles);
     if (!answered || report->section_count > 1)

@@ -24,13 +24,13 @@ struct item *content_grid(struct document *document, const struct grid *grid, en
 struct item *content_listing(struct document *document, const struct grid *grid);
 
 /* A line for each variant of the section, the fastest first. */
-struct item *content_overview(struct document *document, const struct section *section,
+struct item *content_overview(struct document *document, const struct report_section *section,
                               size_t limit);
 
 /* The x values from which one variant overtakes another. */
-struct item *content_crossovers(struct document *document, const struct section *section);
+struct item *content_crossovers(struct document *document, const struct report_section *section);
 
-struct item *content_best_params(struct document *document, const struct section *section,
+struct item *content_best_params(struct document *document, const struct report_section *section,
                                  size_t limit);
 
 /* Warnings of missing shards, rows and speed-ups, and of a busy machine. */

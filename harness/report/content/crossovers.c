@@ -35,7 +35,7 @@ static struct crossing find_crossing(const struct grid *grid, size_t leader, siz
     return crossing;
 }
 
-static struct item *start(struct document *document, const struct section *section)
+static struct item *start(struct document *document, const struct report_section *section)
 {
     static const char *const headings[] = {"Case", "Backend", "Overtakes", "After", "From", "Lead"};
     struct item *item = document_add(
@@ -59,7 +59,7 @@ static bool is_ever_baseline(const struct grid *grid, size_t curve)
 }
 
 static void add_crossing(struct document *document, struct item **item,
-                         const struct section *section, const struct case_group *group,
+                         const struct report_section *section, const struct case_group *group,
                          size_t leader, size_t other)
 {
     const struct grid *grid = &group->grid;
@@ -82,7 +82,7 @@ static void add_crossing(struct document *document, struct item **item,
         table->note = "Between a device's clock and the host's, whole calls are compared.";
 }
 
-struct item *content_crossovers(struct document *document, const struct section *section)
+struct item *content_crossovers(struct document *document, const struct report_section *section)
 {
     struct item *item = NULL;
     for (size_t i = 0; i < section->group_count; i++) {

@@ -49,7 +49,7 @@ static void add_line(struct table *table, const struct grid *grid, const struct 
 {
     const bool is_first = table_line_count(table) == 1;
     table_add(table, "%s", grid->curves[totals->curve].label);
-    table_add(table, "%zu/%zu", totals->wins, totals->slowdowns.count);
+    table_add(table, "%zu/%zu", totals->wins, totals->timed);
     struct cell *time = table_add(table, "%s", digits_of(ratios_mean(&totals->slowdowns)).text);
     time->bold = is_first;
     time->marks = totals->is_inexact ? MARK_INEXACT : 0;
@@ -60,7 +60,7 @@ static void add_line(struct table *table, const struct grid *grid, const struct 
     table_add(table, "%s", digits_percent(metric_of(METRIC_CEILING, largest).value).text);
 }
 
-struct item *content_overview(struct document *document, const struct section *section,
+struct item *content_overview(struct document *document, const struct report_section *section,
                               size_t limit)
 {
     const struct grid *grid = &section->cases;

@@ -14,7 +14,7 @@ enum { LINES_PER_FIGURE = 8, BARS_PER_FIGURE = 24, MOST_ANSWER_LINES = 40 };
 
 /* `grid` is NULL for what is about a whole section. A grid's name does not depend on what else was
  * run, so a paper's \input lines survive a wider experiment. */
-static void name(struct document *document, struct item *item, const struct section *section,
+static void name(struct document *document, struct item *item, const struct report_section *section,
                  const struct grid *grid, const char *ending)
 {
     if (!item)
@@ -29,7 +29,7 @@ static void name(struct document *document, struct item *item, const struct sect
 }
 
 /* A figure for each metric in the mask, or several where the curves are many. */
-static void add_figures(struct document *document, const struct section *section,
+static void add_figures(struct document *document, const struct report_section *section,
                         const struct grid *grid, unsigned metric_mask)
 {
     const struct row_key *x = &grid->request.x.key;
@@ -68,7 +68,7 @@ static struct dictionary swept_params(const struct grid *grid)
 }
 
 /* Figures against each swept parameter, at the group's last x. False if there are none. */
-static bool add_param_figures(struct document *document, const struct section *section,
+static bool add_param_figures(struct document *document, const struct report_section *section,
                               const struct case_group *group, unsigned metric_mask)
 {
     const struct grid *whole = &group->grid;
@@ -95,7 +95,7 @@ static bool add_param_figures(struct document *document, const struct section *s
 
 enum { USUAL_METRICS = 1 << METRIC_THROUGHPUT | 1 << METRIC_TIME | 1 << METRIC_SPEEDUP };
 
-static void add_subheading(struct document *document, const struct section *section,
+static void add_subheading(struct document *document, const struct report_section *section,
                            const struct grid *grid)
 {
     char *title =
@@ -104,7 +104,7 @@ static void add_subheading(struct document *document, const struct section *sect
     free(title);
 }
 
-static void add_sweep(struct document *document, const struct section *section,
+static void add_sweep(struct document *document, const struct report_section *section,
                       const struct case_group *group)
 {
     const struct grid *grid = &group->grid;
@@ -133,7 +133,7 @@ static size_t count_sharing(const struct case_group *groups, size_t left)
     return MAX(count, 1);
 }
 
-static void add_single_cases(struct document *document, const struct section *section,
+static void add_single_cases(struct document *document, const struct report_section *section,
                              const struct case_group *groups, size_t count)
 {
     struct row_list rows = {0};
@@ -155,7 +155,7 @@ static void add_single_cases(struct document *document, const struct section *se
 }
 
 static void add_section(struct document *document, const struct report *report,
-                        const struct section *section)
+                        const struct report_section *section)
 {
     const char *run = section->rows.items[0]->run;
     const bool name_run =

@@ -23,7 +23,7 @@ struct ranking {
 /* The table, which is added to the document with its first line. */
 struct params_table {
     struct document *document;
-    const struct section *section;
+    const struct report_section *section;
     size_t limit;
     struct item *item;
 };
@@ -126,7 +126,7 @@ static void add_sweep(struct params_table *params, const struct param_sweep *swe
     }
 }
 
-struct item *content_best_params(struct document *document, const struct section *section,
+struct item *content_best_params(struct document *document, const struct report_section *section,
                                  size_t limit)
 {
     struct params_table params = {document, section, limit, NULL};

@@ -12,7 +12,7 @@ enum { MOST_ROWS_NAMED = 3 };
 
 /* Rows of one variant in one section, with one status and one reason. */
 struct cause {
-    const struct section *section;
+    const struct report_section *section;
     const struct row *first;
     bool several_params;
     unsigned varying;
@@ -26,7 +26,8 @@ struct causes {
     struct dictionary keys;
 };
 
-static void add_row(struct causes *causes, const struct section *section, const struct row *row)
+static void add_row(struct causes *causes, const struct report_section *section,
+                    const struct row *row)
 {
     const size_t known = causes->keys.count;
     const size_t number = dictionary_take(
@@ -98,7 +99,7 @@ static struct causes gather(const struct report *report, unsigned statuses)
 {
     struct causes causes = {0};
     for (size_t s = 0; s < report->section_count; s++) {
-        const struct section *section = &report->sections[s];
+        const struct report_section *section = &report->sections[s];
         for (size_t i = 0; i < section->rows.count; i++)
             if (statuses >> section->rows.items[i]->status & 1)
                 add_row(&causes, section, section->rows.items[i]);

@@ -42,8 +42,8 @@ static void add_time_table(struct document *document, const struct grid *grid, s
 }
 
 /* The finest table that has at most this many lines. */
-static void add_section(struct document *document, const struct section *section, size_t lines,
-                        size_t width)
+static void add_section(struct document *document, const struct report_section *section,
+                        size_t lines, size_t width)
 {
     if (section->cases.x_count * section->cases.curve_count <= lines) {
         content_listing(document, &section->cases);

@@ -78,7 +78,7 @@ static const struct row *failed_baseline(const struct row_list *rows, size_t fir
     return NULL;
 }
 
-static void count_causes(struct dictionary *causes, const struct section *section)
+static void count_causes(struct dictionary *causes, const struct report_section *section)
 {
     const struct row_list *rows = &section->rows;
     for (size_t i = 0, first = 0; i < rows->count; i++) {
