@@ -10,7 +10,8 @@ static void split_by_section(struct report *report)
     struct dictionary names = {0};
     for (size_t r = 0; r < report->joined.run_count; r++) {
         const struct saved_run *run = &report->joined.runs[r].whole;
-        for (const struct row *row = run->rows; row < run->rows + run->row_count; row++) {
+        for (size_t i = 0; i < run->row_count; i++) {
+            const struct row *row = &run->rows[i];
             const size_t number = dictionary_add(&names, row->experiment);
             if (number == report->section_count) {
                 report->sections = alloc_grow(report->sections, number, sizeof *report->sections);

@@ -149,7 +149,8 @@ static size_t set_speedups(struct saved_run *run, const char *entries)
 {
     const struct row_key key = row_key_named("backend");
     size_t found = 0;
-    for (struct row *first = run->rows, *end; first < run->rows + run->row_count; first = end) {
+    for (struct row *first = run->rows, *end; first && first < run->rows + run->row_count;
+         first = end) {
         const struct row *best = NULL;
         for (end = first; end < run->rows + run->row_count && case_is_same(end, first); end++)
             if (row_is_timed(end) && has_any_value(&key, end, entries) &&

@@ -68,7 +68,8 @@ static void say_host(FILE *stream, const struct saved_run *run)
  * environment.csv may end in "@DEVICE". */
 static bool has_run(const struct saved_run *run, const char *label, const char *variant)
 {
-    for (const struct row *row = run->rows; row < run->rows + run->row_count; row++) {
+    for (size_t i = 0; i < run->row_count; i++) {
+        const struct row *row = &run->rows[i];
         const size_t length = strlen(row->backend);
         if (row_is_timed(row) && !strncmp(label, row->backend, length) &&
             strchr("@", label[length]) && !strncmp(row->variant, variant, strlen(variant)))
