@@ -244,5 +244,18 @@ void grid_free(struct grid *grid)
 
 char *grid_describe(const struct grid *grid, unsigned facets)
 {
-    return case_describe(&grid->curves->common, facets & ~grid->varying);
+    char *words = case_describe(&grid->curves->common, facets & ~grid->varying);
+    const bool x_is_size = grid->request.x.key.column == row_key_named("size").column;
+    if (!(facets & CASE_SIZE) || x_is_size || !isnan(grid->curves->common.n))
+        return words;
+    /* The size changes along x, as when it is rounded down to whole segments. */
+    double least = NAN, most = NAN;
+    for (size_t i = 0; i < grid->x_count * grid->curve_count; i++) {
+        least = fmin(least, grid->cells[i] ? grid->cells[i]->n : NAN);
+        most = fmax(most, grid->cells[i] ? grid->cells[i]->n : NAN);
+    }
+    char *whole =
+        alloc_format("%s%s%s elements", words, *words ? ", " : "", digits_sizes(least, most).text);
+    free(words);
+    return whole;
 }

@@ -35,5 +35,6 @@ expect_lines "Shape 2x64x8 2x16x32 2x4x128" --x shape --where section=columns
 expect_lines "Elements 100 1000" --where "segment_length=integers(0, 16)"
 
 expect_text run/summary.md "| Segment length | cpu_vendor:serial |"
+expect_text run/summary.md "cold cache, 1000 to 2^10 elements."
 expect_text run/summary.md "| Length | cpu_vendor:serial |"
 expect_equal "$(grep -c '^| Elements | cpu_vendor' run/summary.md)" 4
