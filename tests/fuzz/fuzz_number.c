@@ -48,7 +48,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         literal_value(text, (harness_type)type, &(harness_value){.u64 = 0}, &error);
     }
     struct numbers numbers = {.count = 0};
-    if (numbers_check_commas(text, INT64_MAX, &error) &&
+    if (numbers_check_commas(text, INT64_MAX, size % 2, &error) &&
         numbers_add(&numbers, text, INT64_MIN, INT64_MAX, &error) && numbers.written < 1000) {
         numbers_expand(&numbers);
         for (size_t i = 1; i < numbers.count; i++)
