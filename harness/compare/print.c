@@ -73,7 +73,8 @@ static void add_names(struct table *table, const struct row_names *names, const 
     if (names->facets)
         table_add(table, "%s", words);
     table_add(table, "%s", digits_size(row->n).text);
-    const bool has_several = names->variants.uses[dictionary_find(&names->variants, variant)] > 1;
+    const size_t *uses = names->variants.uses;
+    const bool has_several = uses && uses[dictionary_find(&names->variants, variant)] > 1;
     table_add(table, "%s%s%s", variant, has_several ? " " : "",
               has_several ? row->requested_params : "");
     free(variant);

@@ -38,8 +38,8 @@ static const char *find_param(const struct row_key *key, const struct row *row)
 {
     const char *name = row_key_short_name(key);
     const size_t length = strlen(name), prefix = (size_t)(name - key->name);
-    if (prefix &&
-        (strlen(row->backend) + 1 != prefix || strncasecmp(row->backend, key->name, prefix - 1)))
+    if (prefix && (strlen(row->backend) + 1 != prefix ||
+                   strncasecmp(row->backend, key->name, prefix - 1) != 0))
         return NULL;
     for (const char *at = row->requested_params; *at; at += *at == ';') {
         if (strncasecmp(at, name, length) == 0 && at[length] == '=')

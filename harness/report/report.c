@@ -35,7 +35,7 @@ static bool draw_figures(struct output *output, struct document *document)
 {
     struct dictionary scripts = {0};
     for (size_t i = 0; i < document->item_count; i++)
-        if (document->items[i]->kind == ITEM_FIGURE)
+        if (document->items[i]->kind == ITEM_FIGURE && document->items[i]->name)
             dictionary_take(&scripts, alloc_format("%s.gp", basename(document->items[i]->name)));
     char *folder = alloc_format("%s/plots", output->staging);
     struct error failure = {"gnuplot wrote only part of a figure; see if the disk is full"};

@@ -17,7 +17,7 @@ static void split_by_section(struct report *report)
                 report->sections = alloc_grow(report->sections, number, sizeof *report->sections);
                 report->sections[report->section_count++] =
                     (struct report_section){.name = *row->experiment ? row->experiment : "results",
-                                            .naming = {&report->joined.user_labels}};
+                                            .naming = {.user_labels = &report->joined.user_labels}};
             }
             row_list_add(&report->sections[number].rows, row);
             row_list_add(&report->rows, row);

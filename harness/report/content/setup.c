@@ -11,8 +11,7 @@
 static const char *const timing_meanings[TIMING_COUNT] = {
     [TIMING_KERNEL] = "Kernel times cover the computation alone, with the data already in memory.",
     [TIMING_CALL] = "Call times are measured on the host, from the call until the work is done.",
-    [TIMING_TRANSFER] = "Transfer times include the upload of the inputs and the download of the "
-                        "output.",
+    [TIMING_TRANSFER] = "Transfer times include the copies to and from the device.",
     [TIMING_BATCH] = "Batch times are per call, of many calls queued back to back.",
 };
 

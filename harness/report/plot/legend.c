@@ -41,9 +41,10 @@ double legend_arrange(struct legend *legend)
 void legend_write(FILE *stream, const struct legend *legend)
 {
     for (size_t place = 0; place < legend->count + legend->has_inexact; place++) {
+        const size_t line = place / legend->columns;
         fprintf(stream, "\nx = %.1f / width; y = 1 - %.0f / height\nset label ",
                 legend->lefts[place % legend->columns],
-                legend->top + (double)(5 + SCRIPT_LINE * (place / legend->columns)));
+                legend->top + (double)(5 + SCRIPT_LINE * line));
         script_string(stream, name_at(legend, place),
                       (size_t)((legend->width - SAMPLE_WIDTH) / SCRIPT_CHARACTER));
         fputs(" at screen x + 19 / width, y noenhanced\n", stream);
