@@ -71,7 +71,7 @@ static bool find_extreme_at(struct client *client, const struct solved_input *pr
     const struct lines lines = solved_input_lines(probe);
     const unsigned bytes = element_types[job->type].bytes;
     struct request request = {REQUEST_CALL_CHANGED, .watched = lines_find(&lines, index),
-                              .change = {index * bytes, bytes}};
+                              .change = {index * bytes, .bytes = bytes}};
     element_store(job->type, &request.change.element, 0, extreme);
     if (!client_run(client, &probe->input, &request, &call->result))
         return false;

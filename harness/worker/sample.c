@@ -98,7 +98,8 @@ static bool set_cache(struct stage *stage)
     if (plugin->table.evict)
         return plugin_ok(plugin, plugin->table.evict(&plugin->context, &stage->task, cache));
     FOR_EACH_ARRAY (array, stage)
-        evict_flush(array->address, array->info.bytes);
+        if (array->address)
+            evict_flush(array->address, array->info.bytes);
     if (cache == HARNESS_DIRTY)
         evict_dirty();
     return true;

@@ -82,7 +82,7 @@ conduct() {
   # At this size no rounding bound would notice, and with this `init` the probe has its own plan.
   caught previous_answer wrong reduce,sum 1 "index 0" "primitive = reduce" "size = 2^24"
   caught first_answer wrong reduce,sum 1 "index 0" "${fold[@]}" "init = 0.3"
-  caught early_result wrong reduce,sum 0 "in a timed call" "${reduce[@]}" "timing = call"
+  caught early_result wrong reduce,sum 0 "when the probe input was repeated" "${reduce[@]}" "timing = call"
   caught queue_race wrong reduce,sum 1 "timing batch" "${reduce[@]}" "timing = batch"
   caught crashes crashed reduce,sum 0 "signal 6" "${reduce[@]}"
   caught exits crashed reduce,sum 0 "exited with status 0" "${reduce[@]}"
