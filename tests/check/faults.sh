@@ -131,6 +131,27 @@ shapes() {
   caught keeps_offsets wrong reduce,sum,f32,ragged "*" "segment" "${reduce[@]}" "${ragged[@]}"
   caught b_like_a wrong fold,affine,f32,split 2 "b offset" \
     "${fold[@]}" "op = affine" "pairs = split" "b_offset = 1"
+  # Timed samples change one element, which must reach the output that they watch in every layout.
+  cat >kept.ini <<'END'
+[defaults]
+backends = faulty_shapes:keeps_answer
+primitive = scan, fold
+op = sum, affine
+type = f32, bf16
+direction = forward, reverse
+pairs = split
+samples = 5
+warm_up = 0
+[dense]
+shape = 30x40x20
+axis = 1, 2
+[ragged]
+size = 24000
+segment_length = integers(0, 40)
+END
+  expect_exit 1 kept.ini --out kept --quiet
+  expect_equal "$(cells kept/results.csv detail status=wrong | grep -c "in a timed call")" 48
+
   for type in f16 bf16; do
     caught narrow_sum wrong "reduce,$type,flat" "[2-9]" "index 0" "${reduce[@]}" "type = $type"
     run_beside_sound narrow_sum 1 wrong "primitive = scan" "size = 2^18" "type = $type" "input = constant(0)"

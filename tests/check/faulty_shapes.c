@@ -15,6 +15,7 @@ enum fault {
     NARROW_SUM,
     KEEPS_OFFSETS,
     B_LIKE_A,
+    KEEPS_ANSWER,
     FAULT_COUNT
 };
 
@@ -30,9 +31,12 @@ static const harness_variant variants[FAULT_COUNT + 1] = {
     [NARROW_SUM] = {"narrow_sum", "keeps a sum of f16 or bf16 in that type"},
     [KEEPS_OFFSETS] = {"keeps_offsets", "uses the offsets of its first call for every call"},
     [B_LIKE_A] = {"b_like_a", "is wrong unless split pairs' arrays are aligned alike"},
+    [KEEPS_ANSWER] = {"keeps_answer",
+                      "copies its last answer while the first 16 bytes stay the same"},
 };
 
 static int64_t *kept_offsets;
+static char *kept_answer, kept_start[16];
 
 /* Doubles hold every value that this backend meets: its integers have at most 32 bits. */
 static double real_of(harness_type type, harness_value value)
@@ -90,9 +94,8 @@ static const int64_t *offsets_of(const harness_task *task)
     return kept_offsets ? kept_offsets : task->offsets;
 }
 
-static harness_status run(harness_context *context, const harness_task *task)
+static void run_lines(const harness_task *task)
 {
-    (void)context;
     const enum fault fault = task->variant;
     const int64_t *offsets = offsets_of(task);
     const uint64_t inner = fault == WRONG_AXIS ? 1 : task->inner;
@@ -107,6 +110,23 @@ static harness_status run(harness_context *context, const harness_task *task)
         state = run_line(task, state, first, length, inner);
         if (task->primitive != HARNESS_SCAN && !(fault == SKIPS_EMPTY && offsets && !length))
             element_store(task->out_type, task->out, line, value_of(task->out_type, state));
+    }
+}
+
+static harness_status run(harness_context *context, const harness_task *task)
+{
+    (void)context;
+    const size_t bytes = (task->primitive == HARNESS_SCAN ? task->n : task->segments) *
+                         element_types[task->out_type].bytes;
+    if (kept_answer && memcmp(kept_start, task->in, sizeof kept_start) == 0) {
+        memcpy(task->out, kept_answer, bytes);
+        return HARNESS_OK;
+    }
+    run_lines(task);
+    if (task->variant == KEEPS_ANSWER && task->n >= sizeof kept_start &&
+        (kept_answer || (kept_answer = malloc(bytes)))) {
+        memcpy(kept_start, task->in, sizeof kept_start);
+        memcpy(kept_answer, task->out, bytes);
     }
     return HARNESS_OK;
 }
@@ -124,7 +144,9 @@ static void finish(harness_context *context, harness_task *task)
 {
     (void)context, (void)task;
     free(kept_offsets);
+    free(kept_answer);
     kept_offsets = NULL;
+    kept_answer = NULL;
 }
 
 const harness_backend *harness_backend_v1(void)
