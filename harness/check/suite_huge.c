@@ -5,29 +5,29 @@
 
 #include <stdlib.h>
 
-#define PAST(bits) .n = ((uint64_t)1 << (bits)) + 100003
+#define PAST(bits) (((uint64_t)1 << (bits)) + 100003)
 #define ALONG_AXIS_1(...) .axis = 1, .shape = {3, {__VA_ARGS__}}
-#define LENGTHS_UP_TO(most) .lengths = {SEGMENTS_INTEGERS, 0, most}
+#define LENGTHS_UP_TO(most) .lengths = {SEGMENTS_INTEGERS, 0, most, 0}
 
 const struct huge_job suite_huge_jobs[] = {
     {{HARNESS_REDUCE, HARNESS_MAX, HARNESS_I8, .n = ((uint64_t)1 << 32) + 1},
      .zeros_then_one = true},
-    {.job = {HARNESS_REDUCE, HARNESS_SUM, HARNESS_F32, PAST(31)}},
-    {.job = {HARNESS_FOLD, HARNESS_SUM, HARNESS_I8, PAST(32)}},
-    {.job = {HARNESS_FOLD, HARNESS_AFFINE, HARNESS_U32, PAST(31)}},
-    {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I8, PAST(32)}},
-    {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I32, PAST(31), .in_place = true}},
-    {.job = {HARNESS_SAXPY, HARNESS_SUM, HARNESS_F16, PAST(31)}},
-    {.job = {HARNESS_SAXPY, HARNESS_SUM, HARNESS_BF16, PAST(32)}},
+    {.job = {HARNESS_REDUCE, HARNESS_SUM, HARNESS_F32, .n = PAST(31)}},
+    {.job = {HARNESS_FOLD, HARNESS_SUM, HARNESS_I8, .n = PAST(32)}},
+    {.job = {HARNESS_FOLD, HARNESS_AFFINE, HARNESS_U32, .n = PAST(31)}},
+    {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I8, .n = PAST(32)}},
+    {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I32, .n = PAST(31), .in_place = true}},
+    {.job = {HARNESS_SAXPY, HARNESS_SUM, HARNESS_F16, .n = PAST(31)}},
+    {.job = {HARNESS_SAXPY, HARNESS_SUM, HARNESS_BF16, .n = PAST(32)}},
     {.job = {HARNESS_REDUCE, HARNESS_SUM, HARNESS_I8, ALONG_AXIS_1(4294969, 1000, 1)}},
     {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I8, ALONG_AXIS_1(3, 1431689099, 1)}},
     {.job = {HARNESS_REDUCE, HARNESS_SUM, HARNESS_I8, ALONG_AXIS_1(3, 1031, 1388611)}},
     {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I8, ALONG_AXIS_1(1401, 93001, 33)}},
-    {.job = {HARNESS_REDUCE, HARNESS_SUM, HARNESS_I8, PAST(32), LENGTHS_UP_TO(2000)}},
-    {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I8, PAST(32), LENGTHS_UP_TO(200000)}},
-    {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I8, PAST(32), .reverse = true}},
-    {.job = {HARNESS_REDUCE, HARNESS_SUM, HARNESS_I8, PAST(32), .widens = true}},
-    {.job = {HARNESS_FOLD, HARNESS_AFFINE, HARNESS_BF16, PAST(32), .split = true}},
+    {.job = {HARNESS_REDUCE, HARNESS_SUM, HARNESS_I8, .n = PAST(32), LENGTHS_UP_TO(2000)}},
+    {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I8, .n = PAST(32), LENGTHS_UP_TO(200000)}},
+    {.job = {HARNESS_SCAN, HARNESS_SUM, HARNESS_I8, .n = PAST(32), .reverse = true}},
+    {.job = {HARNESS_REDUCE, HARNESS_SUM, HARNESS_I8, .n = PAST(32), .widens = true}},
+    {.job = {HARNESS_FOLD, HARNESS_AFFINE, HARNESS_BF16, .n = PAST(32), .split = true}},
 };
 const size_t suite_huge_job_count = COUNT_OF(suite_huge_jobs);
 

@@ -8,17 +8,17 @@
 
 struct test {
     struct job job;
-    uint32_t required; /* features that it is there to test, which no other form of it may drop */
     struct segment_pattern pattern; /* if its lengths are SEGMENTS_GIVEN */
     uint64_t seed;
     enum timing timing;
+    uint32_t required; /* features that it is there to test, which no other form of it may drop */
 
     unsigned extreme_calls; /* as for validate_probe */
     unsigned repeats; /* further calls of the same prepared task, each on the probe or on `input` */
-    bool probes;      /* the job's probe comes first */
+    unsigned special_count;
+    bool probes; /* the job's probe comes first */
 
     const char *input; /* a distribution, which comes after the probe; or NULL */
-    unsigned special_count;
     struct special {
         uint64_t index; /* of the element; the last, if this is past the end */
         harness_value value;

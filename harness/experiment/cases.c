@@ -12,10 +12,12 @@ static const struct {
     enum key key;
     enum field field;
 } swept[] = {
-    {KEY_PRIMITIVE, FIELD_PRIMITIVE}, {KEY_OP, FIELD_OP}, {KEY_TYPE, FIELD_TYPE},
-    {KEY_OUT_TYPE, FIELD_OUT_TYPE}, {KEY_SCAN, FIELD_SCAN}, {KEY_IN_PLACE, FIELD_IN_PLACE},
-    {KEY_DIRECTION, FIELD_DIRECTION}, {KEY_PAIRS, FIELD_PAIRS}, {KEY_OFFSET, FIELD_OFFSET},
-    {KEY_OUT_OFFSET, FIELD_OUT_OFFSET}, {KEY_B_OFFSET, FIELD_B_OFFSET},
+    {KEY_PRIMITIVE, FIELD_PRIMITIVE}, {KEY_OP, FIELD_OP},
+    {KEY_TYPE, FIELD_TYPE},           {KEY_OUT_TYPE, FIELD_OUT_TYPE},
+    {KEY_SCAN, FIELD_SCAN},           {KEY_IN_PLACE, FIELD_IN_PLACE},
+    {KEY_DIRECTION, FIELD_DIRECTION}, {KEY_PAIRS, FIELD_PAIRS},
+    {KEY_OFFSET, FIELD_OFFSET},       {KEY_OUT_OFFSET, FIELD_OUT_OFFSET},
+    {KEY_B_OFFSET, FIELD_B_OFFSET},
 };
 enum { FIRST_OFFSET = COUNT_OF(swept) - 3 };
 
@@ -40,7 +42,8 @@ static struct key_values widening_values(const struct scope *scope, const struct
     return (struct key_values){no_yes + !same, (size_t)same + wider};
 }
 
-static struct key_values swept_values(const struct scope *scope, const struct job *job, size_t number)
+static struct key_values swept_values(const struct scope *scope, const struct job *job,
+                                      size_t number)
 {
     const enum key key = swept[number].key;
     if (key == KEY_OUT_TYPE)
@@ -51,7 +54,8 @@ static struct key_values swept_values(const struct scope *scope, const struct jo
 }
 
 /* Each timing with each cache, except that a batch is always warm. */
-static size_t list_modes(const struct scope *scope, struct plan_case modes[TIMING_COUNT * CACHE_COUNT])
+static size_t list_modes(const struct scope *scope,
+                         struct plan_case modes[TIMING_COUNT * CACHE_COUNT])
 {
     size_t count = 0;
     const struct key_values timings = values_of(scope, KEY_TIMING, true);

@@ -20,8 +20,8 @@ struct expansion {
     struct plan *plan; /* NULL while the jobs are only counted */
     struct error *error;
     double job_count;
-    const char *why_left_out;  /* for one combination that was */
-    uint64_t file_elements;    /* in `input_file`, if the job that was last checked takes all of it */
+    const char *why_left_out; /* for one combination that was */
+    uint64_t file_elements; /* in `input_file`, if the job that was last checked takes all of it */
     struct dictionary counted; /* sizes and distributions of lengths, which index `raggeds` */
     struct ragged *raggeds;
 };

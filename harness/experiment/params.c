@@ -71,6 +71,7 @@ static char *prepend_text(const struct param_values *values, int64_t value, char
 static struct variant with_params(const struct param_lists *lists, struct variant variant,
                                   size_t combination)
 {
+    variant.params_text = NULL;
     for (size_t i = lists->count; i-- > 0;) {
         const struct param_values *values = &lists->items[i];
         const int64_t value = values->numbers.values[combination % values->numbers.count];

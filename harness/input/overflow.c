@@ -21,13 +21,15 @@ static void add_factor(struct overflow_search *search, harness_type type, double
     search->seen++;
 }
 
-void overflow_add(struct overflow_search *search, harness_type type, const void *pairs, size_t count)
+void overflow_add(struct overflow_search *search, harness_type type, const void *pairs,
+                  size_t count)
 {
     enum { RUN = 256 };
     for (size_t done = 0; done < count && !search->overflowed; done += RUN) {
         double values[2 * RUN];
         const size_t run = count - done < RUN ? count - done : RUN;
-        element_types[type].load(values, (const char *)pairs + 2 * done * element_types[type].bytes, 2 * run);
+        element_types[type].load(values, (const char *)pairs + 2 * done * element_types[type].bytes,
+                                 2 * run);
         for (size_t i = 0; i < run && !search->overflowed; i++)
             add_factor(search, type, values[2 * i]);
     }
@@ -41,7 +43,8 @@ static bool fail(const struct job *job, uint64_t first, uint64_t last, struct er
                      element_types[element_types[job->type].accumulator].name, first + 1, last + 1);
 }
 
-bool overflow_check(const struct overflow_search *search, const struct job *job, struct error *error)
+bool overflow_check(const struct overflow_search *search, const struct job *job,
+                    struct error *error)
 {
     return !overflow_is_possible(job) || job_lines(job, NULL).count != 1 || !search->overflowed ||
            search->seen > job->n || fail(job, search->start, search->seen - 1, error);
@@ -55,10 +58,12 @@ bool overflow_check_lines(const struct job *job, const void *input, struct error
         struct overflow_search search = {.seen = 0};
         while (search.seen < line.length && !search.overflowed) {
             const uint64_t index = job_value_index(job, line_index(line, search.seen), 0);
-            add_factor(&search, job->type, element_to_real(job->type, element_load(job->type, input, index)));
+            add_factor(&search, job->type,
+                       element_to_real(job->type, element_load(job->type, input, index)));
         }
         if (search.overflowed)
-            return fail(job, line_index(line, search.start), line_index(line, search.seen - 1), error);
+            return fail(job, line_index(line, search.start), line_index(line, search.seen - 1),
+                        error);
     }
     return true;
 }

@@ -65,10 +65,9 @@ bool segments_count(struct job *job, uint64_t seed, struct error *error)
             continue;
         const double expected = (double)ragged.count / (double)total * (double)job->n;
         if (expected > (double)JOB_MAX_RAGGED_SEGMENTS)
-            return error_set(error,
-                             "%s would cut %s elements into about %.2g segments, and the limit is 2^30",
-                             job_field_text(job, FIELD_SEGMENT_LENGTH).text, text_count(job->n).text,
-                             expected);
+            return error_set(
+                error, "%s would cut %s elements into about %.2g segments, and the limit is 2^30",
+                job_field_text(job, FIELD_SEGMENT_LENGTH).text, text_count(job->n).text, expected);
     }
     job->ragged = ragged;
     return true;

@@ -120,7 +120,7 @@ static bool read_matrix(struct segments_file *file, FILE *stream, const char *ba
 static bool check_offsets(struct segments_file *file, struct error *error)
 {
     const int64_t *offsets = file->offsets;
-    if (offsets[0] != 0)
+    if (offsets[0] != 0) /* NOLINT(clang-analyzer-core.NullDereference): error_set gives false */
         return error_set(error,
                          "its first offset is %" PRId64 ", not 0; give the index, from 0, at which "
                          "each segment starts, and then the number of elements",

@@ -5,18 +5,21 @@
 struct job_array job_array(const struct job *job, enum array_role role)
 {
     const uint64_t n = job->n, element_bytes = element_types[job->type].bytes;
-    const uint64_t in_count = job->in_place ? 0 : job->op == HARNESS_AFFINE && !job->split ? 2 * n : n;
+    const uint64_t in_count = job->in_place                              ? 0
+                              : job->op == HARNESS_AFFINE && !job->split ? 2 * n
+                                                                         : n;
     const uint64_t value_bytes = n * job_values_per_element(job) * element_bytes;
     const bool ragged = job_is_ragged(job);
     const struct job_array arrays[ARRAY_ROLE_COUNT] = {
-        [ARRAY_IN] = {"input", job->type, in_count, .offset = job->offset, .is_read = !job->in_place},
-        [ARRAY_OUT] = {"output", job_out_type(job), job_output_count(job),
+        [ARRAY_IN] = {"input", job->type, .count = in_count, .offset = job->offset,
+                      .is_read = !job->in_place},
+        [ARRAY_OUT] = {"output", job_out_type(job), .count = job_output_count(job),
                        .offset = job->in_place ? job->offset : job->out_offset,
                        .is_read = job_overwrites_input(job), .is_written = true,
                        .source = in_count * element_bytes},
-        [ARRAY_IN_B] = {"input b", job->type, job->split ? n : 0, .offset = job->b_offset,
+        [ARRAY_IN_B] = {"input b", job->type, .count = job->split ? n : 0, .offset = job->b_offset,
                         .is_read = job->split, .source = n * element_bytes},
-        [ARRAY_OFFSETS] = {"offsets", HARNESS_I64, ragged ? job->ragged.count + 1 : 0,
+        [ARRAY_OFFSETS] = {"offsets", HARNESS_I64, .count = ragged ? job->ragged.count + 1 : 0,
                            .offset = job->offset, .is_read = ragged,
                            .source = roundup(value_bytes, sizeof(int64_t))},
     };

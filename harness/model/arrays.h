@@ -12,9 +12,9 @@ enum array_role { ARRAY_IN, ARRAY_OUT, ARRAY_IN_B, ARRAY_OFFSETS, ARRAY_ROLE_COU
 struct job_array {
     const char *name; /* for messages */
     harness_type type;
+    bool is_read, is_written;
     uint64_t count, bytes;
     uint64_t offset; /* elements by which it is shifted off its alignment */
-    bool is_read, is_written;
     uint64_t source; /* if it is read: the byte of the job's input at which its contents start */
 };
 

@@ -99,11 +99,13 @@ static void make_terms(const struct probe *probe, uint64_t first, size_t count, 
             terms[i] = (int64_t)(bits & 0xff ? bits : bits | (uint64_t)factor);
         }
     } else if (is_narrow_float(job->type) && job->primitive != HARNESS_SAXPY) {
-        for (uint64_t index = first; index < first + count; index++) {
+        for (size_t i = 0; i < count; i++) {
+            const uint64_t index = first + i;
             const uint64_t depth = inner == 1 ? index : index / inner;
-            const int64_t here = point_at(probe, index, depth), next = point_at(probe, index + inner, depth + 1);
+            const int64_t here = point_at(probe, index, depth),
+                          next = point_at(probe, index + inner, depth + 1);
             const int64_t a = job->op == HARNESS_AFFINE ? factor_at(probe, index) : 1;
-            terms[index - first] = factor * (job->reverse ? here - a * next : next - a * here);
+            terms[i] = factor * (job->reverse ? here - a * next : next - a * here);
         }
     } else {
         for (size_t i = 0; i < count; i++) {
@@ -114,12 +116,14 @@ static void make_terms(const struct probe *probe, uint64_t first, size_t count, 
 }
 
 /* Floats become multiples of `unit`. */
-static void store_terms(harness_type type, void *values, size_t count, const int64_t *terms, double unit)
+static void store_terms(harness_type type, void *values, size_t count, const int64_t *terms,
+                        double unit)
 {
     double reals[RUN];
-    for (size_t i = 0; element_is_float(type) && i < count; i++)
+    const bool is_float = element_is_float(type);
+    for (size_t i = 0; is_float && i < count; i++)
         reals[i] = unit * (double)terms[i];
-    element_types[type].store(values, element_is_float(type) ? (void *)reals : terms, count);
+    element_types[type].store(values, is_float ? (void *)reals : terms, count);
 }
 
 static void fill_terms(void *argument, uint64_t begin, uint64_t end)
@@ -147,7 +151,8 @@ static void fill_terms(void *argument, uint64_t begin, uint64_t end)
 static int64_t get_term(const struct probe *probe, uint64_t element)
 {
     const harness_type type = probe->job->type;
-    const harness_value value = element_load(type, probe->values, job_value_index(probe->job, element, 1));
+    const harness_value value =
+        element_load(type, probe->values, job_value_index(probe->job, element, 1));
     return element_is_float(type) ? (int64_t)(element_to_real(type, value) / UNIT)
                                   : element_to_integer(type, value);
 }
@@ -155,12 +160,14 @@ static int64_t get_term(const struct probe *probe, uint64_t element)
 static void set_term(const struct probe *probe, uint64_t element, int64_t term)
 {
     const harness_type type = probe->job->type;
-    store_terms(type, probe->values + job_value_index(probe->job, element, 1) * element_types[type].bytes,
+    store_terms(type,
+                probe->values + job_value_index(probe->job, element, 1) * element_types[type].bytes,
                 1, &term, UNIT);
 }
 
 /* Makes room for `spike` by adding the term in its place to the next one. */
-static void insert_spike(const struct probe *probe, struct line line, uint64_t position, int64_t spike)
+static void insert_spike(const struct probe *probe, struct line line, uint64_t position,
+                         int64_t spike)
 {
     const uint64_t here = line_index(line, position), next = line_index(line, position + 1);
     const int64_t both = get_term(probe, here) + get_term(probe, next);

@@ -44,7 +44,8 @@ static struct levels levels_for(const struct job *job)
     return (struct levels){largest - 1, down, largest - 2};
 }
 
-static inline void store_level(const struct ramp *ramp, unsigned bytes, uint64_t index, uint64_t level)
+static inline void store_level(const struct ramp *ramp, unsigned bytes, uint64_t index,
+                               uint64_t level)
 {
     const uint64_t bits = ramp->levels.first + ramp->levels.step * level;
     element_copy(ramp->values + index * bytes, &bits, bytes); /* little-endian */
@@ -57,7 +58,8 @@ static uint64_t line_height(const struct ramp *ramp, uint64_t number)
     if (lines->count == 1)
         return ramp->levels.span;
     const uint64_t phase = (number / lines->inner + number % lines->inner) % HEIGHTS;
-    return ramp->levels.span / (HEIGHTS + 1) * (lines->reverse ? 2 + phase : HEIGHTS + 1 - phase) - 1;
+    return ramp->levels.span / (HEIGHTS + 1) * (lines->reverse ? 2 + phase : HEIGHTS + 1 - phase) -
+           1;
 }
 
 /* Fills the elements from `begin` to `end` of the lines laid end to end. */
@@ -89,7 +91,9 @@ static void add_peaks(void *argument, uint64_t begin, uint64_t end)
     for (uint64_t number = begin; number < end; number++) {
         const struct line line = lines_at(&ramp->lines, number);
         const uint64_t bits = hash_at(~ramp->seed, number);
-        const uint64_t position = bits % 4 == 0 ? 0 : bits % 4 == 1 ? line.length - 1 : hash_below(bits, line.length);
+        const uint64_t position = bits % 4 == 0   ? 0
+                                  : bits % 4 == 1 ? line.length - 1
+                                                  : hash_below(bits, line.length);
         if (line.length)
             store_level(ramp, element_types[ramp->job->type].bytes, line_index(line, position),
                         line_height(ramp, number));

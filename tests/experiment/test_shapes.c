@@ -114,7 +114,7 @@ static void drawn_lengths_follow_their_distribution(void **state)
             in_tail += k ? length >= 32 : length >= 13;
         }
         assert_true(offsets[0] == 0 && offsets[count] == 400000 && longest == job->ragged.longest);
-        assert_in_range(100 * in_tail / count, 22, 26); /* 4/17, and (16/32)^2 */
+        assert_in_range(100 * in_tail, 22 * count, 27 * count); /* 4/17, and (16/32)^2 */
         free(input);
     }
     plan_free(&plan);

@@ -60,7 +60,8 @@ static void chain(const struct solution *solution, void *line_states, uint64_t c
     struct state *states = line_states;
     states[0].value = constants_of(solution)->init;
     for (uint64_t k = 1; k <= count; k++)
-        states[k].value = step(&solution->job, states[k - 1].value, &states[k].factor, states[k].value);
+        states[k].value =
+            step(&solution->job, states[k - 1].value, &states[k].factor, states[k].value);
 }
 
 static inline void compare(const struct solution *solution, const struct block *block, size_t i,

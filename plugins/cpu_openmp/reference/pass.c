@@ -7,7 +7,7 @@
 enum { WORTH_THREADS = 64 * BLOCK }; /* elements and lines */
 
 void load_strided(harness_type type, const char *array, uint64_t first, int64_t step, size_t count,
-                 void *values)
+                  void *values)
 {
     const size_t bytes = element_types[type].bytes;
     const char *from = array + first * bytes;
@@ -28,9 +28,11 @@ void pass_load_block(struct pass *pass, struct line line, uint64_t number)
     block->step = line.step;
     const bool pairs = job_values_per_element(job) == 2;
     const int64_t step = pairs && !job_has_separate_pairs(job) ? 2 * line.step : line.step;
-    load_strided(job->type, pass->input, job_value_index(job, block->first, 1), step, block->count, &block->x);
+    load_strided(job->type, pass->input, job_value_index(job, block->first, 1), step, block->count,
+                 &block->x);
     if (pairs)
-        load_strided(job->type, pass->input, job_value_index(job, block->first, 0), step, block->count, &block->a);
+        load_strided(job->type, pass->input, job_value_index(job, block->first, 0), step,
+                     block->count, &block->a);
 }
 
 /* With the lines laid end to end, visits each block that starts among these BLOCK elements. */
@@ -60,7 +62,7 @@ static void add_findings(struct findings *all, const struct pass *pass)
 
 /* Leaves the block's arrays as they are: clearing them would cost more than a small job. */
 void pass_start(struct pass *pass, const struct solution *solution, const void *input,
-                       const void *output)
+                const void *output)
 {
     memset(pass, 0, offsetof(struct pass, block));
     pass->solution = solution;
@@ -69,8 +71,8 @@ void pass_start(struct pass *pass, const struct solution *solution, const void *
     pass->output = output;
 }
 
-struct findings pass_run(const struct solution *solution, const void *input,
-                                const void *output, enum unit unit, visit_fn *visit)
+struct findings pass_run(const struct solution *solution, const void *input, const void *output,
+                         enum unit unit, visit_fn *visit)
 {
     const uint64_t n = solution->job.n, line_count = job_lines(&solution->job, input).count;
     const uint64_t count = unit == EACH_LINE ? line_count : (n + BLOCK - 1) / BLOCK;

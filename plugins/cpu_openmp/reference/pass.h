@@ -23,7 +23,8 @@ static inline uint64_t block_count(struct line line)
 }
 
 /* Converts `count` elements, `step` apart, as the type's `load` does. */
-void load_strided(harness_type type, const char *array, uint64_t first, int64_t step, size_t count, void *values);
+void load_strided(harness_type type, const char *array, uint64_t first, int64_t step, size_t count,
+                  void *values);
 
 /* Puts the input of the line's block with this number in the pass's `block`. */
 void pass_load_block(struct pass *pass, struct line line, uint64_t number);
@@ -38,9 +39,11 @@ struct findings {
     struct verdict verdict;
 };
 
-void pass_start(struct pass *pass, const struct solution *solution, const void *input, const void *output);
+void pass_start(struct pass *pass, const struct solution *solution, const void *input,
+                const void *output);
 
 /* Visits every block or every line, on all threads. A thread stops at its first wrong output. */
-struct findings pass_run(const struct solution *solution, const void *input, const void *output, enum unit unit, visit_fn *visit);
+struct findings pass_run(const struct solution *solution, const void *input, const void *output,
+                         enum unit unit, visit_fn *visit);
 
 #endif

@@ -174,7 +174,8 @@ static void judge_block(const struct solution *solution, const struct block *blo
         for (size_t i = 0; i < to; i++) {
             const wide after = step(op, before, x[i]);
             if (i >= from)
-                compare(&rules, bounds, first + i * stride, inclusive ? after : before, got[i], verdict);
+                compare(&rules, bounds, first + i * stride, inclusive ? after : before, got[i],
+                        verdict);
             before = after;
         }
     }
@@ -184,7 +185,8 @@ static void judge_total(const struct solution *solution, const struct block *blo
                         const void *state, struct verdict *verdict)
 {
     const struct rules *rules = rules_of(solution);
-    compare(rules, rules->affine ? affine_bounds(rules, state) : sum_bounds(rules, state, block->end),
+    compare(rules,
+            rules->affine ? affine_bounds(rules, state) : sum_bounds(rules, state, block->end),
             block->first, ((const struct state *)state)->value, block->outputs.reals[0], verdict);
 }
 

@@ -8,7 +8,7 @@ struct state {
     wide low, high; /* sum: the extreme prefixes; affine: `high` is the largest finite magnitude */
     wide factor;    /* affine: the product of a block's a */
     wide aged;      /* affine: the magnitude, each term counted once per step that it has lived */
-    wide amplified;      /* affine: what an error of 1 at every step would have grown to */
+    wide amplified; /* affine: what an error of 1 at every step would have grown to */
 };
 
 struct bounds {
@@ -36,14 +36,13 @@ static struct rules rules_for(const struct solution *solution)
     const struct job *job = &solution->job;
     const struct element_type *type = &element_types[job_out_type(job)];
     const struct element_type *accumulator = &element_types[type->accumulator];
-    struct rules rules = {job_out_type(job), solution->tolerance, job->op == HARNESS_AFFINE, element_to_real(job->type, job->init),
-                          .overflow = INFINITY};
+    struct rules rules = {job_out_type(job), solution->tolerance, job->op == HARNESS_AFFINE,
+                          element_to_real(job->type, job->init), .overflow = INFINITY};
     if (solution->tolerance == TOLERANCE_EXACT || job_is_min_or_max(job))
         return rules;
     rules.epsilon = ldexp((wide)1, -accumulator->precision_bits);
     rules.overflow = ldexp((wide)1, accumulator->max_exponent) * (1 - rules.epsilon);
-    rules.underflow =
-        ldexp(1 + fabs(rules.init), 2 - accumulator->max_exponent);
+    rules.underflow = ldexp(1 + fabs(rules.init), 2 - accumulator->max_exponent);
     if (type != accumulator) {
         rules.last_place = ldexp((wide)1, 1 - type->precision_bits);
         rules.least_place = ldexp(rules.last_place, 2 - type->max_exponent);
