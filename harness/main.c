@@ -20,7 +20,7 @@ static void print_version(FILE *stream, struct argp_state *state)
 int main(int argc, char **argv)
 {
     if (argc == 3 && strcmp(argv[1], WORKER_COMMAND) == 0)
-        return serve_plugin(argv[2]);
+        return serve_plugin(argv[2], plugin_load);
     /* If stdout or stderr is closed, a results file would get its number, and then its text. */
     int spare;
     while ((spare = open("/dev/null", O_RDWR)) >= 0 && spare <= STDERR_FILENO)

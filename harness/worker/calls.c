@@ -27,7 +27,7 @@ static bool call_as_timed(struct stage *stage, int poison)
                memory_write(memory, out->address, &result, out->info.bytes);
     }
     return stage_run(stage, timing == TIMING_BATCH && !out->source ? BATCH_CALLS : 1) &&
-           plugin_sync_device(memory->plugin);
+           stage_collect_output(stage) && plugin_sync_device(memory->plugin);
 }
 
 static bool digest_output(struct stage *stage, uint64_t *digest)

@@ -97,7 +97,8 @@ static bool call_fenced(struct stage *stage)
         return false;
     const bool queued = move_inputs(stage, PUT_SAVED) &&
                         (out->info.is_read || move(stage, out, PUT_DECOY)) && stage_run(stage, 1) &&
-                        move(stage, out, SAVE) && move_inputs(stage, PUT_DECOY);
+                        stage_collect_output(stage) && move(stage, out, SAVE) &&
+                        move_inputs(stage, PUT_DECOY);
     usleep(PAUSE_US);
     double dropped_us;
     return stopwatch_stop(&watch, queued, &dropped_us) && plugin_sync_device(plugin) &&

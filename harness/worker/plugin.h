@@ -10,10 +10,15 @@ struct plugin {
     void *library;         /* never unloaded: OpenMP's threads would outlive their code */
     harness_backend table; /* a copy, with zeros past the end of an older one */
     harness_context context;
+    /* NULL, unless a call may return a new array in place of writing `out`, as one in Python may.
+     * If the last call did, this gives that array's address, which holds until the next call. */
+    harness_status (*find_output)(harness_context *context, const char **address);
     uint64_t float_mode;     /* as `open` left it */
     struct outcome *outcome; /* where every function of a worker reports its failure */
 };
 
+/* Fills in `table` from the file. plugin_load does so for a shared library. */
+typedef bool plugin_load_fn(struct plugin *plugin, const char *path);
 bool plugin_load(struct plugin *plugin, const char *path);
 bool plugin_describe(struct plugin *plugin, struct backend_info *info);
 bool plugin_open(struct plugin *plugin, int device, struct opened *opened);

@@ -85,8 +85,7 @@ static bool observe(struct sampler *sampler, enum timing timing, uint64_t index)
         memcpy(&observation->element, on_host + index * bytes, bytes);
     /* The wait also keeps work that the timer did not wait for out of the next sample. */
     return plugin_sync_device(stage->memory.plugin) &&
-           (on_host || plugin_download(stage->memory.plugin, &observation->element,
-                                       out->address + index * bytes, bytes));
+           (on_host || stage_download_output(stage, &observation->element, index * bytes, bytes));
 }
 
 static bool set_cache(struct stage *stage)
@@ -116,7 +115,7 @@ static bool call_with_transfers(struct stage *stage)
             return false;
     return stage_call(stage) &&
            (stage_calls_to_host(stage) ||
-            plugin_download(plugin, pinned_output(stage), out->address, out->info.bytes));
+            stage_download_output(stage, pinned_output(stage), 0, out->info.bytes));
 }
 
 static bool time_calls(struct stage *stage, enum timing timing, unsigned calls, double *elapsed_us)
@@ -170,6 +169,7 @@ bool sampler_finish(struct sampler *sampler)
         sampler->request->wants_digest && sampler->output_is_whole && out->info.count > 1;
     /* A scan in place has its output where the change was, and gets its input back anyway. */
     return (!result->has_digest ||
-            memory_digest(&stage->memory, out->address, out->info.bytes, &result->digest)) &&
+            (stage_collect_output(stage) &&
+             memory_digest(&stage->memory, out->address, out->info.bytes, &result->digest))) &&
            (stage->spec.input.job.in_place || switch_input(sampler, 0));
 }

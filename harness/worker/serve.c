@@ -178,7 +178,7 @@ static void answer(struct server *server, const struct request *request, union p
     }
 }
 
-int serve_plugin(const char *path)
+int serve_plugin(const char *path, plugin_load_fn *load)
 {
     static struct server server;
     static union payload payload;
@@ -192,7 +192,7 @@ int serve_plugin(const char *path)
         return EXIT_FAILURE;
     setlinebuf(stdout);
 
-    const bool loaded = plugin_load(&server.plugin, path);
+    const bool loaded = load(&server.plugin, path);
     for (struct request request = {0}; request.kind != REQUEST_CLOSE;) {
         if (TEMP_FAILURE_RETRY(recv(WORKER_SOCKET_FD, &request, sizeof request, 0)) !=
             sizeof request)

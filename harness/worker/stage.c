@@ -192,6 +192,36 @@ bool stage_run(struct stage *stage, unsigned calls)
     return true;
 }
 
+static bool find_output(struct stage *stage, const char **address)
+{
+    struct plugin *plugin = stage->memory.plugin;
+    *address = stage->arrays[ARRAY_OUT].address;
+    return !plugin->find_output ||
+           plugin_ok(plugin, plugin->find_output(&plugin->context, address));
+}
+
+bool stage_download_output(struct stage *stage, void *host, uint64_t position, uint64_t bytes)
+{
+    const char *address;
+    return find_output(stage, &address) &&
+           plugin_download(stage->memory.plugin, host, address + position, bytes);
+}
+
+bool stage_collect_output(struct stage *stage)
+{
+    struct plugin *plugin = stage->memory.plugin;
+    const struct staged_array *out = &stage->arrays[ARRAY_OUT];
+    const char *address;
+    if (!find_output(stage, &address))
+        return false;
+    if (address == out->address || !out->info.bytes)
+        return true;
+    if (plugin_has_own_memory(plugin))
+        return plugin_copy(plugin, out->address, address, out->info.bytes);
+    memmove(out->address, address, out->info.bytes);
+    return true;
+}
+
 enum timing stage_timing(const struct stage *stage)
 {
     const enum timing timing = stage->spec.timing;
@@ -222,5 +252,5 @@ bool stage_call(struct stage *stage)
                                                            stage->run, &stage->result));
     }
     return stage_run(stage, 1) && plugin_sync(plugin) &&
-           (!to_host || plugin_download(plugin, &stage->result, out->address, out->info.bytes));
+           (!to_host || stage_download_output(stage, &stage->result, 0, out->info.bytes));
 }

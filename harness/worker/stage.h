@@ -60,6 +60,11 @@ bool stage_change(struct stage *stage, const struct input_change *change, bool u
 /* Queues the task `calls` times. */
 bool stage_run(struct stage *stage, unsigned calls);
 
+/* These follow a call, whose answer is in the output array or in one that it returned. The first
+ * brings part of it to the host. The second makes the output array hold it, and may be queued. */
+bool stage_download_output(struct stage *stage, void *host, uint64_t position, uint64_t bytes);
+bool stage_collect_output(struct stage *stage);
+
 /* Does the task once, and returns when it is done and any scalar is on the host. */
 bool stage_call(struct stage *stage);
 
