@@ -23,13 +23,20 @@ endfunction()
 install(TARGETS harness RUNTIME DESTINATION bin)
 harness_share(include harness/include/harness)
 harness_share(share/harness configs examples)
-harness_share(share/harness/scaffold harness/scaffold/cuda)
+harness_share(share/harness/scaffold harness/scaffold/cuda harness/scaffold/python
+              harness/scaffold/triton)
 harness_share(share/harness/scaffold/c plugins/example/backend.c harness/scaffold/c/CMakeLists.txt
               harness/scaffold/c/experiment.ini)
 # As source, to be compiled by the author's own nvcc for the author's own card.
 harness_share(share/harness plugins/cuda_common)
 harness_share(lib/cmake/harness cmake/harnessConfig.cmake cmake/Cuda.cmake)
+harness_share(${HARNESS_PLUGIN_DIR}/python python/start_worker.py python/harness_worker)
+file(GLOB python_rivals CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" plugins/python/*.py)
+harness_share(${HARNESS_PLUGIN_DIR} ${python_rivals})
 harness_share(share/man/man1 docs/harness.1)
+if(SKBUILD) # pip's prefix is deep inside the package, so the venv's own share/ gets these too
+  install(DIRECTORY configs DESTINATION "${SKBUILD_DATA_DIR}/share/harness" PATTERN reports EXCLUDE)
+endif()
 install(DIRECTORY docs DESTINATION share/doc/harness PATTERN harness.1 EXCLUDE)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/harness OPTIONAL)
 

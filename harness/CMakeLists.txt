@@ -7,7 +7,7 @@ function(harness_add_stage name)
 endfunction()
 
 foreach(stage base model stats input experiment worker pool validate results report compare run check
-        scaffold cli)
+        scaffold cli python)
   add_subdirectory(${stage})
 endforeach()
 

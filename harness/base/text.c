@@ -47,6 +47,11 @@ struct label text_duration(double seconds)
                         : text_label("%ld h %02ld min", whole / 3600, whole / 60 % 60);
 }
 
+bool text_ends_with(const char *text, const char *end)
+{
+    return strlen(text) > strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
 void text_copy(char *to, size_t size, const char *from)
 {
     const size_t length = strnlen(from, size - 1);

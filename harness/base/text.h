@@ -2,6 +2,7 @@
 #ifndef HARNESS_BASE_TEXT_H
 #define HARNESS_BASE_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +15,9 @@ __attribute__((format(printf, 1, 2))) struct label text_label(const char *format
 struct label text_bytes(uint64_t bytes);    /* "1.5 GiB" */
 struct label text_count(uint64_t count);    /* "2^20" for powers of two from 2^10, else digits */
 struct label text_duration(double seconds); /* "42 s", "3 min 05 s", "2 h 10 min" */
+
+/* True if `text` is `end` with something before it. */
+bool text_ends_with(const char *text, const char *end);
 
 /* Copies as much as fits, and always ends `to` with a NUL. */
 void text_copy(char *to, size_t size, const char *from);

@@ -46,8 +46,7 @@ bool entry_parse(struct entry *entry, const char *text, struct error *error)
 
 bool entry_is_path(const struct entry *entry)
 {
-    const char *dot = strrchr(entry->name, '.');
-    return strchr(entry->name, '/') || (dot && strcmp(dot, ".so") == 0);
+    return backend_is_path(entry->name);
 }
 
 bool entry_match_variants(const struct backend_info *backend, const char *glob, uint64_t *matches,

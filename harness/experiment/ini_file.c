@@ -7,6 +7,7 @@
 #include "base/encoding.h"
 #include "experiment/keys.h"
 #include "input/literal.h"
+#include "model/backend_info.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -138,8 +139,7 @@ static bool continues_value(const struct ini_reader *reader)
     const int key = keys_find(literal_trim(name));
     const char *dot = strrchr(name, '.');
     const bool is_entry =
-        key < 0 ||
-        (key == KEY_PARAM && (strchr(name, '/') || is_digit(dot[1]) || strcmp(dot, ".so") == 0));
+        key < 0 || (key == KEY_PARAM && (backend_is_path(name) || is_digit(dot[1])));
     free(name);
     return is_entry;
 }

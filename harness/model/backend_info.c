@@ -6,6 +6,26 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool backend_is_path(const char *name)
+{
+    return strchr(name, '/') || text_ends_with(name, ".so") || backend_path_is_python(name);
+}
+
+bool backend_path_is_python(const char *path)
+{
+    return text_ends_with(path, ".py");
+}
+
+char *backend_name_of_file(const char *path)
+{
+    const char *file = basename(path), *end = strrchr(file, '.');
+    if (text_ends_with(file, PYTHON_BACKEND_SUFFIX))
+        end = file + strlen(file) - strlen(PYTHON_BACKEND_SUFFIX);
+    if (!backend_path_is_python(file) && strncmp(file, "lib", strlen("lib")) == 0)
+        file += strlen("lib");
+    return alloc_format("%.*s", (int)(end ? (size_t)(end - file) : strlen(file)), file);
+}
+
 struct variant variant_with_defaults(const struct backend_info *backend, unsigned index)
 {
     struct variant variant = {backend, index, .label = backend->name,

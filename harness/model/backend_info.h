@@ -27,8 +27,8 @@ struct backend_info {
     char help[HELP_BYTES];
     char path[4096];
     uint64_t file_digest; /* of the plugin, when it was found */
-    /* Not empty for a bundled backend that was not built: the reason. Its variants and parameters
-     * are then unknown, so any are accepted, and its rows are `skipped`. */
+    /* Not empty for a backend that was not built, or lacks its Python or a package: the reason. Its
+     * variants and parameters are then unknown, so any are accepted, and its rows are `skipped`. */
     char absent[256];
     bool offers[PRIMITIVE_COUNT];
     uint32_t features;
@@ -36,6 +36,16 @@ struct backend_info {
     struct variant_info variants[HARNESS_MAX_VARIANTS];
     struct param_info params[HARNESS_MAX_PARAMS];
 };
+
+/* How the name of a Python file ends if a search of its folder is to find it. */
+#define PYTHON_BACKEND_SUFFIX "_backend.py"
+
+/* True if an entry's name is a file's path, and not a name to search for. */
+bool backend_is_path(const char *name);
+bool backend_path_is_python(const char *path);
+
+/* The NAME of libNAME.so, NAME_backend.py or NAME.py. The caller frees it. */
+char *backend_name_of_file(const char *path);
 
 /* One implementation in a backend, with a value for each parameter. */
 struct variant {

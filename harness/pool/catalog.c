@@ -4,6 +4,7 @@
 #include "base/digest.h"
 #include "base/paths.h"
 #include "pool/process.h"
+#include "pool/python.h"
 
 #include <dirent.h>
 #include <stdlib.h>
@@ -11,11 +12,6 @@
 
 enum { DESCRIBE_TIMEOUT_S = 60 };
 static const char ABSENT[] = ".absent";
-
-static bool ends_with(const char *text, const char *end)
-{
-    return strlen(text) > strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
 
 static int find_file(const struct catalog *catalog, const char *name)
 {
@@ -25,8 +21,9 @@ static int find_file(const struct catalog *catalog, const char *name)
 
 static int is_plugin_file(const struct dirent *entry)
 {
-    return strncmp(entry->d_name, "lib", 3) == 0 &&
-           (ends_with(entry->d_name, ".so") || ends_with(entry->d_name, ABSENT));
+    return text_ends_with(entry->d_name, PYTHON_BACKEND_SUFFIX) ||
+           (strncmp(entry->d_name, "lib", 3) == 0 &&
+            (text_ends_with(entry->d_name, ".so") || text_ends_with(entry->d_name, ABSENT)));
 }
 
 static void list_folder(struct catalog *catalog, const char *folder, bool bundled)
@@ -34,8 +31,8 @@ static void list_folder(struct catalog *catalog, const char *folder, bool bundle
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, is_plugin_file, alphasort);
     for (int i = 0; i < count; i++) {
-        const char *file = entries[i]->d_name, *stem = file + strlen("lib");
-        char *name = alloc_format("%.*s", (int)(strrchr(file, '.') - stem), stem);
+        const char *file = entries[i]->d_name;
+        char *name = backend_name_of_file(file);
         if (find_file(catalog, name) < 0) {
             catalog->files =
                 alloc_grow(catalog->files, catalog->file_count, sizeof *catalog->files);
@@ -84,8 +81,8 @@ static bool ask_worker(const char *path, struct backend_info *info, struct outco
     digest_file(path, &digest); /* if it cannot be read, the worker says why */
     const bool described =
         process_start(&process, &(struct process_options){path, .log_fd = -1}, outcome) &&
-        process_ask(&process, &(struct request){.kind = REQUEST_DESCRIBE}, DESCRIBE_TIMEOUT_S, info,
-                    outcome);
+        process_ask(&process, &(struct request){.kind = REQUEST_DESCRIBE},
+                    DESCRIBE_TIMEOUT_S + python_extra_timeout_s(path), info, outcome);
     process_kill(&process);
     info->file_digest = digest;
     return described;
@@ -112,11 +109,12 @@ static const struct backend_info *describe(struct catalog *catalog, const char *
 
     struct backend_info *info = alloc_zeroed(1, sizeof *info);
     struct outcome outcome;
-    if (file && ends_with(path, ABSENT)) {
+    if (file && text_ends_with(path, ABSENT)) {
         read_absence(path, info);
     } else if (!ask_worker(path, info, &outcome)) {
         /* A package may be installed without the libraries that only one of its backends needs. */
-        if (!file || !file->bundled || outcome.status != STATUS_ERROR) {
+        const bool is_bundled_error = file && file->bundled && outcome.status == STATUS_ERROR;
+        if (outcome.status != STATUS_SKIPPED && !is_bundled_error) {
             if (outcome.status == STATUS_ERROR)
                 error_set(error, "%s", outcome.detail);
             else
@@ -128,8 +126,11 @@ static const struct backend_info *describe(struct catalog *catalog, const char *
         const size_t skipped = strncmp(outcome.detail, path, strlen(path)) ? 0 : strlen(path) + 1;
         text_copy(info->absent, sizeof info->absent, outcome.detail + skipped);
     }
-    if (*info->absent && file)
-        text_copy(info->name, sizeof info->name, file->name);
+    if (*info->absent) {
+        char *name = backend_name_of_file(file ? file->path : path);
+        text_copy(info->name, sizeof info->name, name);
+        free(name);
+    }
     text_copy(info->path, sizeof info->path, path);
     catalog->described =
         alloc_grow(catalog->described, catalog->described_count, sizeof(struct backend_info *));
@@ -163,7 +164,7 @@ static void fail_unknown(const struct catalog *catalog, const char *name, struct
     else
         error_set(error,
                   "unknown backend `%s`; `harness list` shows those found. For your own, write the "
-                  "path to its .so or add the folder of libNAME.so to HARNESS_PLUGIN_PATH",
+                  "path to its .so or .py, or add the folder of libNAME.so to HARNESS_PLUGIN_PATH",
                   name);
 }
 
@@ -172,7 +173,7 @@ const struct backend_info *catalog_find(void *pointer, const char *name, const c
 {
     struct catalog *catalog = pointer;
     struct catalog_file *file = NULL;
-    if (!strchr(name, '/') && !ends_with(name, ".so")) {
+    if (!backend_is_path(name)) {
         const int index = find_file(catalog, name);
         if (index < 0) {
             fail_unknown(catalog, name, error);

@@ -1,5 +1,7 @@
 #include "pool/client.h"
 
+#include "pool/python.h"
+
 #include <string.h>
 
 struct client client_make(struct pool *pool, const struct variant *variant)
@@ -28,6 +30,8 @@ static bool ask(struct client *client, struct request *request, void *payload)
     task->cpu = client->cpu;
 
     double timeout_s = client->timeout_s > 0 ? client->timeout_s : pool_timeout_s(&task->input.job);
+    if (client->timeout_s <= 0)
+        timeout_s += python_extra_timeout_s(client->variant.backend->path);
     if (request->kind == REQUEST_ROUND)
         timeout_s += request->round.warm_up_s + request->round.sampling_s;
     else if (request->kind == REQUEST_REPEAT)

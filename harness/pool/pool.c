@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "pool/plugin_file.h"
 #include "pool/process.h"
+#include "pool/python.h"
 #include "pool/shared.h"
 
 #include <stdlib.h>
@@ -227,8 +228,9 @@ static bool start(struct worker *worker, double timeout_s, struct outcome *outco
                                             .sleeps_when_idle = worker->is_reference};
     struct request request = {.kind = REQUEST_OPEN, .device = worker->device};
     struct opened opened;
+    const double least_s = BASE_TIMEOUT_S + python_extra_timeout_s(worker->plugin);
     if (!process_start(&worker->process, &options, outcome) ||
-        !exchange(worker, &request, MAX(timeout_s, BASE_TIMEOUT_S), &opened, outcome)) {
+        !exchange(worker, &request, MAX(timeout_s, least_s), &opened, outcome)) {
         process_kill(&worker->process);
         return false;
     }

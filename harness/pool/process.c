@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/paths.h"
 #include "pool/interrupt.h"
+#include "pool/python.h"
 #include "pool/threads.h"
 
 #include <errno.h>
@@ -49,26 +50,25 @@ static void give_descriptors(const struct descriptors *given, const struct proce
 
 /* It always execs, because OpenMP and CUDA do not work in a forked copy of a process. */
 static _Noreturn void become_worker(const struct descriptors *given, pid_t parent,
-                                    const struct process_options *options)
+                                    const struct process_options *options, char *const *command)
 {
     if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
         _exit(EXEC_FAILED);
     give_descriptors(given, options);
     threads_set_environment(options->sleeps_when_idle);
 
-    const char *program = paths_program();
     if (options->wrapper) {
-        execl("/bin/sh", "sh", "-c", alloc_format("exec %s \"$@\"", options->wrapper), "sh",
-              program, WORKER_COMMAND, options->plugin, NULL);
+        execl("/bin/sh", "sh", "-c",
+              alloc_format("exec %s %s", options->wrapper, text_shell_command(command)), NULL);
     } else {
         setpgid(0, 0); /* Ctrl-C is for the parent, and the worker's own children die with it. */
-        execl(program, program, WORKER_COMMAND, options->plugin, NULL);
+        execv(command[0], command);
     }
     _exit(EXEC_FAILED);
 }
 
-bool process_start(struct process *process, const struct process_options *options,
-                   struct outcome *outcome)
+static bool start(struct process *process, const struct process_options *options,
+                  char *const *command, struct outcome *outcome)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -77,7 +77,7 @@ bool process_start(struct process *process, const struct process_options *option
     const pid_t parent = getpid(),
                 pid = copy_descriptors(&given, ends[1], options->areas) ? fork() : -1;
     if (pid == 0)
-        become_worker(&given, parent, options);
+        become_worker(&given, parent, options, command);
     if (pid < 0) {
         outcome_set(outcome, STATUS_ERROR, "cannot start a worker: %s", strerror(errno));
         close(ends[0]);
@@ -89,6 +89,20 @@ bool process_start(struct process *process, const struct process_options *option
     for (int i = 0; i < given.count; i++)
         close(given.fds[i]);
     return pid > 0;
+}
+
+bool process_start(struct process *process, const struct process_options *options,
+                   struct outcome *outcome)
+{
+    char *plugin = (char *)options->plugin;
+    if (!backend_path_is_python(plugin))
+        return start(process, options,
+                     (char *[]){(char *)paths_program(), WORKER_COMMAND, plugin, NULL}, outcome);
+    struct python_worker python;
+    return python_find_worker(&python, outcome) &&
+           start(process, options,
+                 (char *[]){python.interpreter, python.script, python.library, plugin, NULL},
+                 outcome);
 }
 
 /* Returns its wait status. A wrapper is left to end by itself, and to print what it found. */

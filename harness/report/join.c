@@ -1,6 +1,7 @@
 #include "report/join.h"
 
 #include "base/alloc.h"
+#include "model/backend_info.h"
 #include "results/environment.h"
 
 #include <stdlib.h>
@@ -137,10 +138,10 @@ static void find_user_labels(struct joined *joined, const struct saved_run *run)
         dictionary_add(&backends, run->rows[i].backend);
     for (size_t i = 0; i < backends.count; i++) {
         const char *path = saved_fact(run, "backend.%s.path", backends.words[i]);
-        char *own_file = alloc_format("lib%s.so", backends.words[i]);
-        if (*path && strcmp(basename(path), own_file) != 0)
+        char *own_name = backend_name_of_file(path);
+        if (*path && strcmp(backends.words[i], own_name) != 0)
             dictionary_add(&joined->user_labels, backends.words[i]);
-        free(own_file);
+        free(own_name);
     }
     dictionary_free(&backends);
 }

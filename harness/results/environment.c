@@ -23,6 +23,8 @@ static const struct {
     {"host.threads", "it was started with another number of CPUs"},
     {"host.backend_threads", "it was started with another number of threads"},
     {"backend.*.hash", "a plugin has changed"},
+    {"backend.*.python", "it was started with another version of Python"},
+    {"backend.*.library.*", "a library that a backend uses has changed"},
     {"backend.*.device", "it was started on another device"},
     {"backend.*.driver", "it was started with another driver"},
 };

@@ -15,6 +15,23 @@
 static const char NAME_MARK[] = "example";
 static const char PREFIX_MARK[] = "@PREFIX@";
 
+/* Each kind's templates. The first is the source. */
+static const struct {
+    const char *folder, *files[3];
+} kinds[] = {
+    [SCAFFOLD_C] = {"c", {"backend.c", "experiment.ini", "CMakeLists.txt"}},
+    [SCAFFOLD_CUDA] = {"cuda", {"backend.cu", "experiment.ini", "CMakeLists.txt"}},
+    [SCAFFOLD_PYTHON] = {"python", {"numpy_starter.py", "experiment.ini"}},
+    [SCAFFOLD_TRITON] = {"triton", {"triton_starter.py", "experiment.ini"}},
+};
+
+char *scaffold_source_name(enum scaffold_kind kind, const char *name)
+{
+    const char *source = kinds[kind].files[0];
+    return backend_path_is_python(source) ? alloc_format("%s" PYTHON_BACKEND_SUFFIX, name)
+                                          : alloc_format("%s", source);
+}
+
 static bool is_bundled(const char *name)
 {
     struct catalog catalog;
@@ -89,17 +106,18 @@ static bool write_filled(const char *path, const char *text, const char *name, s
            error_set(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-char *scaffold_write(const char *folder, bool cuda, struct error *error)
+char *scaffold_write(const char *folder, enum scaffold_kind kind, struct error *error)
 {
-    const char *const files[] = {cuda ? "backend.cu" : "backend.c", "CMakeLists.txt",
-                                 "experiment.ini"};
+    const char *const *files = kinds[kind].files;
     char *made = output_folder_make(folder, NULL, "choose another folder", error);
     if (!made)
         return NULL;
     char *name = name_for(made), *templates = paths_installed("share/harness/scaffold");
-    for (size_t i = 0; name && i < COUNT_OF(files); i++) {
-        char *from = alloc_format("%s/%s/%s", templates, cuda ? "cuda" : "c", files[i]);
-        char *to = alloc_format("%s/%s", made, files[i]), *text = read_template(from, error);
+    char *source = scaffold_source_name(kind, name);
+    for (size_t i = 0; name && i < COUNT_OF(kinds->files) && files[i]; i++) {
+        char *from = alloc_format("%s/%s/%s", templates, kinds[kind].folder, files[i]);
+        char *to = alloc_format("%s/%s", made, i ? files[i] : source),
+             *text = read_template(from, error);
         if (!text || !write_filled(to, text, name, error)) {
             free(name);
             name = NULL;
@@ -108,6 +126,7 @@ char *scaffold_write(const char *folder, bool cuda, struct error *error)
         free(to);
         free(from);
     }
+    free(source);
     free(templates);
     free(made);
     return name;

@@ -165,10 +165,12 @@ static void say_flags(FILE *stream, const char *flags)
 
 static void say_backend(FILE *stream, const struct saved_run *run, const char *backend)
 {
-    if (!*saved_fact(run, "backend.%s.compiler", backend))
+    const char *compiler = saved_fact(run, "backend.%s.compiler", backend);
+    const char *python = saved_fact(run, "backend.%s.python", backend);
+    if (!*compiler && !*python)
         return;
-    fprintf(stream, " The %s backend was built with %s", backend,
-            saved_fact(run, "backend.%s.compiler", backend));
+    fprintf(stream, " The %s backend %s %s", backend, *python ? "ran in" : "was built with",
+            *python ? python : compiler);
     say_flags(stream, saved_fact(run, "backend.%s.flags", backend));
     say(stream, " and ran ", saved_fact(run, "backend.%s.isa", backend), " code");
     char *prefix = alloc_format("backend.%s.library.", backend);
