@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/text.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <string.h>
@@ -89,6 +91,26 @@ bool files_read(const char *folder, const char *name, struct buffer *contents)
     fclose(file);
     buffer_close(contents);
     return true;
+}
+
+bool files_read_line(const char *folder, const char *file, const char *key, char value[static 256])
+{
+    char *path = alloc_format("%s/%s", folder, file);
+    FILE *stream = fopen(path, "re");
+    free(path);
+    if (!stream)
+        return false;
+    char line[256];
+    bool found = false;
+    while (!found && fgets(line, sizeof line, stream))
+        found = strncmp(line, key, strlen(key)) == 0;
+    fclose(stream);
+    if (found) {
+        line[strcspn(line, "\n")] = '\0';
+        const char *rest = line + strlen(key);
+        text_copy(value, 256, rest + strspn(rest, " \t:"));
+    }
+    return found;
 }
 
 void files_cap_log(int fd)

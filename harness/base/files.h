@@ -22,6 +22,9 @@ bool files_finish(FILE *stream, const char *path, bool whole, struct error *erro
 /* False, with nothing to free, unless the folder has a regular file of that name. */
 bool files_read(const char *folder, const char *name, struct buffer *contents);
 
+/* Finds the first line of folder/file that starts with `key`, and gives the rest of it. */
+bool files_read_line(const char *folder, const char *file, const char *key, char value[static 256]);
+
 bool files_write(const char *path, const char *text, struct error *error);
 
 /* Once a log passes 1 MiB, cuts out its middle. `fd` is open for reading and appending. */

@@ -1,6 +1,7 @@
 #include "base/machine.h"
 
 #include "base/alloc.h"
+#include "base/files.h"
 #include "base/text.h"
 
 #include <limits.h>
@@ -14,28 +15,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* Finds the first line of folder/file that starts with `key`, and gives the rest of it. */
-static bool read_field(const char *folder, const char *file, const char *key,
-                       char value[static 256])
-{
-    char *path = alloc_format("%s/%s", folder, file);
-    FILE *stream = fopen(path, "re");
-    free(path);
-    if (!stream)
-        return false;
-    char line[256];
-    bool found = false;
-    while (!found && fgets(line, sizeof line, stream))
-        found = strncmp(line, key, strlen(key)) == 0;
-    fclose(stream);
-    if (found) {
-        line[strcspn(line, "\n")] = '\0';
-        const char *rest = line + strlen(key);
-        text_copy(value, 256, rest + strspn(rest, " \t:"));
-    }
-    return found;
-}
-
 /* Words such as "max", and the -1 that means no limit, give `otherwise`. */
 static double number_or(const char *text, double otherwise)
 {
@@ -47,7 +26,7 @@ static double number_or(const char *text, double otherwise)
 static double read_number(const char *folder, const char *file, const char *key, double otherwise)
 {
     char value[256];
-    return read_field(folder, file, key, value) ? number_or(value, otherwise) : otherwise;
+    return files_read_line(folder, file, key, value) ? number_or(value, otherwise) : otherwise;
 }
 
 /* The least that `limit_of` finds in this process's control group or any above it. Version 1 has
@@ -76,7 +55,7 @@ static double least_in_groups(const char *controller, double (*limit_of)(const c
 static double group_cpus(const char *folder)
 {
     char value[256];
-    if (read_field(folder, "cpu.max", "", value))
+    if (files_read_line(folder, "cpu.max", "", value))
         return number_or(value, INFINITY) / number_or(strchr(value, ' '), 1);
     return read_number(folder, "cpu.cfs_quota_us", "", INFINITY) /
            read_number(folder, "cpu.cfs_period_us", "", 1);
@@ -225,7 +204,7 @@ const char *machine_cpu_name(void)
 {
     static char name[256];
     struct utsname system;
-    if (!*name && !read_field("/proc", "cpuinfo", "model name", name) && uname(&system) == 0)
+    if (!*name && !files_read_line("/proc", "cpuinfo", "model name", name) && uname(&system) == 0)
         snprintf(name, sizeof name, "%s CPU", system.machine);
     return name;
 }

@@ -1,10 +1,9 @@
 #include "check/failure.h"
 
-#include "base/buffer.h"
+#include "base/files.h"
 #include "input/save.h"
 #include "results/output_folder.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,15 +77,6 @@ static bool save_data(const char *folder, struct pool *pool, struct test test,
     return saved;
 }
 
-static bool save_text(const char *path, const char *text, struct error *error)
-{
-    FILE *stream = fopen(path, "wxe");
-    if (stream)
-        fputs(text, stream);
-    return (stream && fclose(stream) == 0) ||
-           error_set(error, "cannot write %s: %s", path, strerror(errno));
-}
-
 void reproduce_test(struct reproductions *saved, struct pool *pool,
                     const struct checked_variant *checked, const struct test *test)
 {
@@ -103,7 +93,7 @@ void reproduce_test(struct reproductions *saved, struct pool *pool,
         saved->folder ? alloc_format("%s/failure-%u.ini", saved->folder, saved->count) : NULL;
     char *text = experiment_text(checked, test, names), *rest = text;
     if (path && save_data(saved->folder, pool, test_as_run(test), names, &error) &&
-        save_text(path, text, &error))
+        files_write(path, text, &error))
         printf("  To reproduce it: harness %s\n", path);
     else
         printf("  This experiment reproduces it, but was not saved: %s\n", error.message);

@@ -82,7 +82,7 @@ bool test_make_inputs(struct test_inputs *inputs, struct pool *pool, const struc
     const struct job *job = &test->job;
     /* The largest tests have one input, and fit more machines for not making room for two. */
     const bool has_both = test->probes && test->input;
-    if (!(has_both ? pool_fit : pool_fit_without_probe)(pool, job, outcome))
+    if (!pool_fit(pool, job, has_both, outcome))
         return false;
     char *area = pool_area(pool, AREA_INPUT);
     if (job->lengths.kind == SEGMENTS_GIVEN)

@@ -128,10 +128,7 @@ bool literal_whole(const char *text, whole_number least, whole_number most, whol
 
 struct label literal_whole_text(whole_number whole)
 {
-    struct label label;
-    snprintf(label.text, sizeof label.text, "%s%" PRIu64, whole < 0 ? "-" : "",
-             (uint64_t)(whole < 0 ? -whole : whole));
-    return label;
+    return text_label("%s%" PRIu64, whole < 0 ? "-" : "", (uint64_t)(whole < 0 ? -whole : whole));
 }
 
 bool literal_value(const char *text, harness_type type, harness_value *value, struct error *error)

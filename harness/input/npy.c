@@ -15,11 +15,8 @@ static struct label type_code(harness_type type)
 {
     static const char letters[] = {
         [ELEMENT_FLOAT] = 'f', [ELEMENT_SIGNED] = 'i', [ELEMENT_UNSIGNED] = 'u'};
-    struct label code;
-    snprintf(code.text, sizeof code.text, "%c%u",
-             type == HARNESS_BF16 ? 'V' : letters[element_types[type].kind],
-             element_types[type].bytes);
-    return code;
+    return text_label("%c%u", type == HARNESS_BF16 ? 'V' : letters[element_types[type].kind],
+                      element_types[type].bytes);
 }
 
 int npy_type(const char *descr)

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/digest.h"
+#include "base/files.h"
 #include "base/paths.h"
 #include "pool/process.h"
 #include "pool/python.h"
@@ -88,17 +89,6 @@ static bool ask_worker(const char *path, struct backend_info *info, struct outco
     return described;
 }
 
-static void read_absence(const char *path, struct backend_info *info)
-{
-    char reason[200] = "";
-    FILE *stream = fopen(path, "re");
-    if (stream && fgets(reason, sizeof reason, stream))
-        reason[strcspn(reason, "\n")] = '\0';
-    if (stream)
-        fclose(stream);
-    snprintf(info->absent, sizeof info->absent, "not built: %s", reason);
-}
-
 /* `path` has no links in it, so that one plugin has one. */
 static const struct backend_info *describe(struct catalog *catalog, const char *path,
                                            const struct catalog_file *file, struct error *error)
@@ -110,7 +100,9 @@ static const struct backend_info *describe(struct catalog *catalog, const char *
     struct backend_info *info = alloc_zeroed(1, sizeof *info);
     struct outcome outcome;
     if (file && text_ends_with(path, ABSENT)) {
-        read_absence(path, info);
+        char reason[256] = "";
+        files_read_line("", path, "", reason);
+        snprintf(info->absent, sizeof info->absent, "not built: %.200s", reason);
     } else if (!ask_worker(path, info, &outcome)) {
         /* A package may be installed without the libraries that only one of its backends needs. */
         const bool is_bundled_error = file && file->bundled && outcome.status == STATUS_ERROR;

@@ -150,25 +150,16 @@ static void release_arrays(struct pool *pool)
     pause_all_but(pool, NULL);
 }
 
-static bool fit(struct pool *pool, const struct need *need, struct outcome *outcome)
+bool pool_fit(struct pool *pool, const struct job *job, bool with_probe, struct outcome *outcome)
 {
+    const struct need need = {*job, with_probe};
     struct outcome first_try;
     pause_all_but(pool, NULL);
-    if (shared_fit(&pool->shared, need, budget_for(pool, NULL), &first_try))
+    if (shared_fit(&pool->shared, &need, budget_for(pool, NULL), &first_try))
         return true;
     release_arrays(pool);
     shared_trim(&pool->shared, &(struct need){0});
-    return shared_fit(&pool->shared, need, budget_for(pool, NULL), outcome);
-}
-
-bool pool_fit(struct pool *pool, const struct job *job, struct outcome *outcome)
-{
-    return fit(pool, &(struct need){*job, .with_probe = true}, outcome);
-}
-
-bool pool_fit_without_probe(struct pool *pool, const struct job *job, struct outcome *outcome)
-{
-    return fit(pool, &(struct need){*job, .with_probe = false}, outcome);
+    return shared_fit(&pool->shared, &need, budget_for(pool, NULL), outcome);
 }
 
 char *pool_area(const struct pool *pool, enum area_name name)

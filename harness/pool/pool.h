@@ -28,9 +28,7 @@ struct worker *pool_reference(struct pool *pool);
 
 /* Makes the shared areas large enough for the job, and pauses every worker. What they held is
  * lost only if they have to grow. If they do not fit, the status is STATUS_SKIPPED. */
-bool pool_fit(struct pool *pool, const struct job *job, struct outcome *outcome);
-/* The same for one input, in AREA_INPUT, which takes up to half as much. */
-bool pool_fit_without_probe(struct pool *pool, const struct job *job, struct outcome *outcome);
+bool pool_fit(struct pool *pool, const struct job *job, bool with_probe, struct outcome *outcome);
 char *pool_area(const struct pool *pool, enum area_name name);
 
 /* Frees every worker's arrays, and whatever the areas hold beyond the last job that fitted. */

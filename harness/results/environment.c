@@ -1,6 +1,7 @@
 #include "results/environment.h"
 
 #include "base/alloc.h"
+#include "base/files.h"
 #include "base/machine.h"
 #include "base/text.h"
 #include "results/build.h"
@@ -60,13 +61,9 @@ static void add_system(struct saved_run *now)
     saved_add_fact(now, "host.name", system.nodename);
     add_owned(now, "host.kernel",
               alloc_format("%s %s %s", system.sysname, system.release, system.machine));
-    FILE *release = fopen("/etc/os-release", "re");
-    if (!release)
-        return;
-    for (char line[256], name[256]; fgets(line, sizeof line, release);)
-        if (sscanf(line, "PRETTY_NAME=\"%255[^\"\n]", name) == 1)
-            saved_add_fact(now, "host.os", name);
-    fclose(release);
+    char name[256];
+    if (files_read_line("/etc", "os-release", "PRETTY_NAME=\"", name))
+        add_owned(now, "host.os", alloc_format("%.*s", (int)strcspn(name, "\""), name));
 }
 
 void environment_gather(struct saved_run *now, const struct folder_request *request)

@@ -31,7 +31,7 @@ static bool make_data(struct run_state *run, const struct plan_case *planned,
         run->probe.input.version)
         return true;
     run->data_section = NULL;
-    if (!pool_fit(run->pool, job, outcome))
+    if (!pool_fit(run->pool, job, true, outcome))
         return false;
     struct error error;
     if (!plan_fill_input(section, job, pool_area(run->pool, AREA_INPUT), &error))

@@ -1,12 +1,13 @@
 #include "scaffold/scaffold.h"
 
 #include "base/alloc.h"
+#include "base/files.h"
 #include "base/paths.h"
 #include "pool/catalog.h"
 #include "results/output_folder.h"
 
 #include <ctype.h>
-#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -81,29 +82,17 @@ static void put_filled(FILE *to, const char *text, const char *name)
     }
 }
 
-/* The caller frees it. */
-static char *read_template(const char *path, struct error *error)
+static bool write_filled(const char *from, const char *path, const char *name, struct error *error)
 {
-    char *text = NULL;
-    size_t capacity = 0;
-    FILE *stream = fopen(path, "re");
-    if (!stream || getdelim(&text, &capacity, '\0', stream) < 0) {
-        error_set(error, "this installation is incomplete: %s: %s", path, strerror(errno));
-        free(text);
-        text = NULL;
-    }
+    char target[PATH_MAX]; /* a build tree has links to the templates */
+    struct buffer template;
+    if (!realpath(from, target) || !files_read("", target, &template))
+        return error_set(error, "this installation is incomplete: cannot read %s", from);
+    FILE *stream = files_create(path, error);
     if (stream)
-        fclose(stream);
-    return text;
-}
-
-static bool write_filled(const char *path, const char *text, const char *name, struct error *error)
-{
-    FILE *stream = fopen(path, "wxe");
-    if (stream)
-        put_filled(stream, text, name);
-    return (stream && fclose(stream) == 0) ||
-           error_set(error, "cannot write %s: %s", path, strerror(errno));
+        put_filled(stream, template.text, name);
+    free(template.text);
+    return stream && files_finish(stream, path, true, error);
 }
 
 char *scaffold_write(const char *folder, enum scaffold_kind kind, struct error *error)
@@ -116,13 +105,11 @@ char *scaffold_write(const char *folder, enum scaffold_kind kind, struct error *
     char *source = scaffold_source_name(kind, name);
     for (size_t i = 0; name && i < COUNT_OF(kinds->files) && files[i]; i++) {
         char *from = alloc_format("%s/%s/%s", templates, kinds[kind].folder, files[i]);
-        char *to = alloc_format("%s/%s", made, i ? files[i] : source),
-             *text = read_template(from, error);
-        if (!text || !write_filled(to, text, name, error)) {
+        char *to = alloc_format("%s/%s", made, i ? files[i] : source);
+        if (!write_filled(from, to, name, error)) {
             free(name);
             name = NULL;
         }
-        free(text);
         free(to);
         free(from);
     }

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <sys/param.h>
 
-static const char TIMED[] = " in a timed call";
 #define HOST_CAUSE                                                                                 \
     "an untimed call was right, so look for a race, or for an answer or output kept from an "      \
     "earlier call"
@@ -85,12 +84,11 @@ static bool accept_timed(struct client *client, const struct solved_input *solve
                              verdict.max_error > 16 * first->verdict.max_error;
         verdict.status = is_kept ? STATUS_WRONG : STATUS_OK;
     }
-    if (verdict.status != STATUS_WRONG)
-        return validate_accept(client, job, &verdict, TIMED, "");
-    const struct opened *opened = client_open(client);
-    return validate_accept(client, job, &verdict, TIMED,
-                           opened && !opened->device.shares_host_memory ? DEVICE_CAUSE
-                                                                        : HOST_CAUSE);
+    const struct opened *opened = verdict.status == STATUS_WRONG ? client_open(client) : NULL;
+    const char *cause = !opened                             ? ""
+                        : opened->device.shares_host_memory ? HOST_CAUSE
+                                                            : DEVICE_CAUSE;
+    return validate_accept(client, job, &verdict, " in a timed call", cause);
 }
 
 bool validate_round(struct client *client, struct sample_inputs *inputs,

@@ -86,6 +86,7 @@ bool guards_check_input(struct stage *stage)
 
 bool guards_call_at_page_ends(struct stage *stage)
 {
+    stage_finish(stage);
     if (plugin_has_own_memory(stage->memory.plugin))
         return true;
     const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE);
@@ -97,8 +98,6 @@ bool guards_call_at_page_ends(struct stage *stage)
                            "checking it needs %s more of host memory", text_bytes(total).text);
 
     struct stage moved = *stage;
-    stage_finish(stage);
-    moved.prepared = false;
     char *start = pages;
     FOR_EACH_ARRAY (array, &moved) {
         if (!array->address)

@@ -14,7 +14,7 @@ bool guards_check(struct stage *stage, int poison);
 bool guards_check_input(struct stage *stage);
 
 /* Calls the task on copies of its arrays that end just before a page which cannot be read, so a
- * read past the end crashes. Does nothing on a device with its own memory. */
+ * read past the end crashes. On a device with its own memory it only ends the prepared task. */
 bool guards_call_at_page_ends(struct stage *stage);
 
 #endif

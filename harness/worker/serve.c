@@ -110,7 +110,6 @@ static void run_task(struct stage *stage, const struct request *request, union p
         break;
     case REQUEST_CHECK_BOUNDS:
         guards_call_at_page_ends(stage);
-        stage_finish(stage);
         break;
     case REQUEST_REPEAT:
         calls_repeat(stage, request->repeat.digest, request->repeat.calls, request->repeat.seconds,

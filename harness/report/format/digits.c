@@ -1,7 +1,6 @@
 #include "report/format/digits.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 static const struct label dash = {"–"};
@@ -10,36 +9,29 @@ struct label digits_of(double value)
 {
     if (!isfinite(value))
         return dash;
-    struct label label;
     /* Rounding first settles where the point goes: 9.996 is 10.0. */
-    snprintf(label.text, sizeof label.text, "%.2e", value);
-    const double rounded = strtod(label.text, NULL);
+    const struct label scientific = text_label("%.2e", value);
+    const double rounded = strtod(scientific.text, NULL);
     if (rounded == 0)
         return (struct label){"0"};
     const int exponent = (int)floor(log10(fabs(rounded)) + 1e-9);
-    if (exponent >= -4 && exponent < 9)
-        snprintf(label.text, sizeof label.text, "%.*f", exponent < 2 ? 2 - exponent : 0,
-                 exponent == 3 ? value : rounded);
-    return label;
+    if (exponent < -4 || exponent >= 9)
+        return scientific;
+    return text_label("%.*f", exponent < 2 ? 2 - exponent : 0, exponent == 3 ? value : rounded);
 }
 
 struct label digits_range(double low, double high)
 {
     if (!isfinite(low) || !isfinite(high))
         return dash;
-    struct label label;
-    snprintf(label.text, sizeof label.text, "%.20s–%.20s", digits_of(low).text,
-             digits_of(high).text);
-    return label;
+    return text_label("%.20s–%.20s", digits_of(low).text, digits_of(high).text);
 }
 
 struct label digits_percent(double percent)
 {
     if (!isfinite(percent))
         return dash;
-    struct label label;
-    snprintf(label.text, sizeof label.text, "%.*f%%", percent < 9.95, fmin(percent, 1e15));
-    return label;
+    return text_label("%.*f%%", percent < 9.95, fmin(percent, 1e15));
 }
 
 struct label digits_size(double count)
@@ -47,16 +39,11 @@ struct label digits_size(double count)
     const double exponent = round(log2(fmax(count, 1))), rest = count - exp2(exponent);
     if (exponent < 14 || rest == 0 || fabs(rest) > 9)
         return text_count((uint64_t)count);
-    struct label label;
-    snprintf(label.text, sizeof label.text, "2^%d%+d", (int)exponent, (int)rest);
-    return label;
+    return text_label("2^%d%+d", (int)exponent, (int)rest);
 }
 
 struct label digits_sizes(double least, double most)
 {
-    struct label label = digits_size(least);
-    if (most > least)
-        snprintf(label.text, sizeof label.text, "%.20s to %.20s", digits_size(least).text,
-                 digits_size(most).text);
-    return label;
+    return most > least ? text_label("%s to %s", digits_size(least).text, digits_size(most).text)
+                        : digits_size(least);
 }
