@@ -72,6 +72,9 @@ harness_status supports(harness_context *context, const harness_task *task)
     if (task->primitive != row->primitive)
         return harness_fail(context, HARNESS_UNSUPPORTED, "%s only does %s", row->variant.name,
                             row->primitive == HARNESS_SCAN ? "scan" : "reduce");
+    if (harness_task_features(task) & ~HARNESS_FEATURE_U8)
+        return harness_fail(context, HARNESS_UNSUPPORTED,
+                            "the classic kernels take one flat array, forwards, in one type");
     const auto is_built = [](auto, auto) { return HARNESS_OK; };
     if (dispatch(context, task, ClassicTypes{}, CommutativeOps{}, is_built) != HARNESS_OK)
         return harness_fail(context, HARNESS_UNSUPPORTED,

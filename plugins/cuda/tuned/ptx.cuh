@@ -29,11 +29,13 @@ __device__ float extreme_or_nan(float left, float right)
 #endif
 }
 
-/* Byte number `byte` of the word, with its sign extended. */
-inline __device__ int signed_byte(unsigned word, unsigned byte)
+/* Byte number `byte` of the word, read as an int8_t or a uint8_t. */
+template <class Byte>
+__device__ int extract_byte(unsigned word, unsigned byte)
 {
+    const unsigned selector = std::is_signed_v<Byte> ? 0x8880 + 0x1111 * byte : 0x4440 + byte;
     int extended;
-    asm("prmt.b32 %0, %1, 0, %2;" : "=r"(extended) : "r"(word), "r"(0x8880 + 0x1111 * byte));
+    asm("prmt.b32 %0, %1, 0, %2;" : "=r"(extended) : "r"(word), "r"(selector));
     return extended;
 }
 

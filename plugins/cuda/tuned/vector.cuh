@@ -54,7 +54,8 @@ __device__ Partials<M> unpack(uint4 vector)
 #pragma unroll
     for (unsigned i = 0; i < partials.count; i++) {
         if constexpr (sizeof(typename M::Item) == 1)
-            partials.at[i] = ptx::signed_byte(same_bits<Words<uint4>>(vector).at[i / 4], i % 4);
+            partials.at[i] = ptx::extract_byte<typename M::Item>(
+                same_bits<Words<uint4>>(vector).at[i / 4], i % 4);
         else
             partials.at[i] = M::lift(same_bits<Items<M>>(vector).at[i]);
     }
@@ -94,10 +95,16 @@ __device__ auto fold_bytes(Monoid<Byte, Op>, uint4 vector)
         return total;
     } else {
         unsigned halves = vector.x;
-        for (unsigned word : same_bits<Words<uint4>>(vector).at)
-            halves = Op == HARNESS_MIN ? __vimin3_s16x2(halves, word, word << 8)
-                                       : __vimax3_s16x2(halves, word, word << 8);
-        return Monoid<Byte, Op>::combine(ptx::signed_byte(halves, 1), ptx::signed_byte(halves, 3));
+        for (unsigned word : same_bits<Words<uint4>>(vector).at) {
+            if constexpr (std::is_signed_v<Byte>)
+                halves = Op == HARNESS_MIN ? __vimin3_s16x2(halves, word, word << 8)
+                                           : __vimax3_s16x2(halves, word, word << 8);
+            else
+                halves = Op == HARNESS_MIN ? __vimin3_u16x2(halves, word, word << 8)
+                                           : __vimax3_u16x2(halves, word, word << 8);
+        }
+        return Monoid<Byte, Op>::combine(ptx::extract_byte<Byte>(halves, 1),
+                                         ptx::extract_byte<Byte>(halves, 3));
     }
 }
 
