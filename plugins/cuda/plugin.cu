@@ -2,6 +2,8 @@
 #include "classic/classic.cuh"
 #include "tuned/plan.cuh"
 
+#include <harness/cuda.cuh>
+
 namespace tuned
 {
 namespace
@@ -12,45 +14,21 @@ const harness_variant variants[] = {
     {},
 };
 
-harness_status plan_kernel(harness_context *context, const harness_task *task)
-{
-    /* In the order of harness_op. */
-    static harness_primitive_fn *const plan_scans[] = {
-        plan_scan<HARNESS_SUM>, plan_scan<HARNESS_MIN>, plan_scan<HARNESS_MAX>,
-        plan_scan<HARNESS_AFFINE>};
-    if (task->primitive == HARNESS_SCAN)
-        return plan_scans[task->op](context, task);
-    return (task->primitive == HARNESS_SAXPY ? plan_saxpy : plan_fold)(context, task);
-}
-
-/* Whatever the scratch area holds might pass for a slot that a coming launch has published. */
-harness_status restart_epochs(harness_context *context, Plan &plan)
-{
-    plan.epoch = 0;
-    return check(context, cudaMemsetAsync(plan.scratch, 0, plan.scratch_bytes, stream(context)),
-                 "clearing scratch memory");
-}
-
 harness_status prepare(harness_context *context, harness_task *task)
 {
     static Plan plan;
-    plan = {};
     task->plan = &plan;
-    if (harness_status status = plan_kernel(context, task))
-        return status;
+    if (cudaError_t error = plan_task(plan, *task, properties(context).multiProcessorCount))
+        return check(context, error, "loading a kernel");
     if (harness_status status = scratch(context, plan.scratch_bytes, &plan.scratch))
         return status;
-    return restart_epochs(context, plan);
+    return check(context, clear_scratch(plan, stream(context)), "clearing scratch memory");
 }
 
 harness_status run(harness_context *context, const harness_task *task)
 {
-    Plan &plan = plan_of(task);
-    if (plan.epoch == std::numeric_limits<decltype(plan.epoch)>::max())
-        if (harness_status status = restart_epochs(context, plan))
-            return status;
-    plan.epoch++;
-    return plan.run(context, task);
+    return check(context, run_task(*static_cast<Plan *>(task->plan), *task, stream(context)),
+                 "kernel launch");
 }
 
 harness_backend table()
@@ -60,6 +38,9 @@ harness_backend table()
     slots.variants = variants;
     slots.prepare = prepare;
     slots.run_to_host = poll_result;
+    slots.features = HARNESS_FEATURE_ROWS | HARNESS_FEATURE_COLUMNS | HARNESS_FEATURE_RAGGED |
+                     HARNESS_FEATURE_REVERSE | HARNESS_FEATURE_SPLIT | HARNESS_FEATURE_WIDEN |
+                     HARNESS_FEATURE_U8 | HARNESS_FEATURE_HALF_AFFINE;
     return slots;
 }
 

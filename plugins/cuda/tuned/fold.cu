@@ -1,17 +1,19 @@
-/* The fold kernel, for every type, operator and shape. */
+/* The fold kernel, for every type, operator and size. */
 #include "fold.cuh"
+#include "select.cuh"
 #include "tuning.cuh"
 
 namespace tuned
 {
 
-harness_status plan_fold(harness_context *context, const harness_task *task)
+cudaError_t plan_fold(Plan &plan, const harness_task &task)
 {
-    return dispatch(context, task, AllTypes{}, AllOps{}, [&](auto type, auto op) {
-        using M = Monoid<typename decltype(type)::type, decltype(op)::value>;
-        const uint64_t bytes = task->n * sizeof(typename M::Item);
-        return with_tuning<fold_shapes>(bytes, [&](auto tuning) {
-            return plan_fold_as<M, decltype(tuning)>(context, plan_of(task));
+    return with_op(task, [&](auto op) {
+        return with_flat_monoid<decltype(op)::value>(task, [&](auto monoid) {
+            using M = decltype(monoid);
+            const uint64_t bytes = task.n * sizeof(typename M::Item);
+            return with_tuning<fold_tunings>(
+                bytes, [&](auto tuning) { return plan_fold_as<M, decltype(tuning)>(plan); });
         });
     });
 }

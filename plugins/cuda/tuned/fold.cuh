@@ -1,10 +1,11 @@
-/* Fold in one launch. Reduce is a fold from the identity.
+/* Fold of a flat array in one launch. Reduce is a fold from the identity.
  *
  * Each block folds its share of the input. The last block also waits for the others' results and
  * folds those in order. No other block waits, so all of them are sure to run. */
 #ifndef CUDA_TUNED_FOLD_CUH
 #define CUDA_TUNED_FOLD_CUH
 
+#include "block.cuh"
 #include "plan.cuh"
 #include "slots.cuh"
 
@@ -84,21 +85,6 @@ struct Fold {
         return total;
     }
 
-    /* Thread 0 gets the fold of the values in each warp's lane 0. */
-    static __device__ Partial fold_warps(Partial value, Pack<Partial, warps> &shared)
-    {
-        if (lane_index() == 0)
-            shared.at[warp_index()] = value;
-        __syncthreads();
-        if (threadIdx.x == 0) {
-            const Pack<Partial, warps> of_warp = shared;
-#pragma unroll
-            for (unsigned w = 1; w < warps; w++)
-                value = M::combine(value, of_warp.at[w]);
-        }
-        return value;
-    }
-
     __device__ void operator()() const
     {
         __shared__ Pack<Partial, warps> of_share, of_others;
@@ -115,7 +101,7 @@ struct Fold {
         Partial total = fold_share();
         if constexpr (M::commutes)
             total = fold_warp<M>(M::combine(total, M::combine(M::lift(early), M::lift(late))));
-        total = fold_warps(total, of_share);
+        total = fold_warps<M>(total, of_share);
         if (!last) {
             if (threadIdx.x == 0)
                 slots.publish(blockIdx.x, total);
@@ -129,7 +115,7 @@ struct Fold {
         if (gridDim.x > 1) {
             Partial others = slots.template await_share<warps, Tuning::fan>(gridDim.x - 1);
             if (gridDim.x - 1 > Tuning::fan * warp_lanes)
-                others = fold_warps(others, of_others);
+                others = fold_warps<M>(others, of_others);
             start = M::combine(start, others);
         }
         if (threadIdx.x == 0)
@@ -161,29 +147,27 @@ __global__ void __launch_bounds__(Tuning::threads, 2) fold_kernel(const Fold<M, 
 }
 
 template <class M, class Tuning>
-harness_status launch_fold(harness_context *context, const harness_task *task)
+cudaError_t launch_fold(const Plan &plan, const harness_task &task, cudaStream_t stream)
 {
-    const Plan &plan = plan_of(task);
     Fold<M, Tuning> fold;
-    fold.divide(static_cast<const typename M::Item *>(task->in), task->n);
+    fold.divide(static_cast<const typename M::Item *>(task.in), task.n);
     const uint64_t block_steps =
         std::max<uint64_t>(1, divide_up(fold.run_count, fold.warps * fold.step_runs));
     fold.steps = divide_up(block_steps, plan.most_blocks);
-    fold.init = M::start(task->init);
-    fold.out = static_cast<typename M::Element *>(task->out);
-    fold.slots = {static_cast<typename Slots<M>::Slot *>(plan.scratch), plan.epoch};
-    return launch(context, plan, fold_kernel<M, Tuning>, divide_up(block_steps, fold.steps),
+    fold.init = M::start(task.init);
+    fold.out = static_cast<typename M::Element *>(task.out);
+    fold.slots = slots_of<M>(plan);
+    return launch(plan, stream, fold_kernel<M, Tuning>, divide_up(block_steps, fold.steps),
                   Tuning::threads, fold);
 }
 
 template <class M, class Tuning>
-harness_status plan_fold_as(harness_context *context, Plan &plan)
+cudaError_t plan_fold_as(Plan &plan)
 {
-    const harness_status status =
-        measure_kernel(context, plan, fold_kernel<M, Tuning>, Tuning::threads);
+    const cudaError_t error = measure_kernel(plan, fold_kernel<M, Tuning>, Tuning::threads);
     plan.scratch_bytes = plan.most_blocks * sizeof(typename Slots<M>::Slot);
-    plan.run = launch_fold<M, Tuning>;
-    return status;
+    plan.launcher = launch_fold<M, Tuning>;
+    return error;
 }
 
 } // namespace tuned

@@ -9,20 +9,21 @@
 namespace tuned
 {
 
-/* The input is a row of Items, and the output one of Elements. A Partial stands for any run of
- * consecutive items; `combine` joins two, the earlier one first. */
-template <class T, harness_op Op>
+/* The input is a row of Items, each one Input or a pair of them, and the output a row of Elements.
+ * A Partial stands for any run of consecutive items; `combine` joins two, the earlier one first. */
+template <class T, harness_op Op, class Out = T>
 struct Monoid {
-    using Element = T;
+    using Input = T;
+    using Element = Out;
     using Item = T;
-    /* Bytes widen as they would in C. Unsigned ones come here to wrap, which `result` sees to. */
+    /* Bytes widen as they would in C. A sum of them wraps when `result` narrows it again. */
     using Partial =
-        std::conditional_t<sizeof(T) == 1, std::conditional_t<Op == HARNESS_SUM, unsigned, int>,
-                           harness_cuda::Accumulator<T>>;
+        std::conditional_t<sizeof(Out) == 1, std::conditional_t<Op == HARNESS_SUM, unsigned, int>,
+                           harness_cuda::Accumulator<Out>>;
     static constexpr harness_op op = Op;
     static constexpr bool commutes = true;
 
-    static Partial start(const harness_value &init) { return harness_cuda::value_as<T>(init); }
+    static Partial start(const harness_value &init) { return harness_cuda::value_as<Out>(init); }
     static __device__ Partial identity() { return harness_cuda::identity<Op, Partial>; }
     static __device__ Item neutral()
     {
@@ -42,26 +43,57 @@ struct Monoid {
     }
 };
 
+/* s -> a * s + b */
+template <class T>
+struct Step {
+    T a, b;
+};
+
 /* A partial result is itself a step s -> a * s + b. Every result starts from the step s -> init,
  * so its b is the state. */
 template <class T>
 struct Monoid<T, HARNESS_AFFINE> {
+    using Input = T;
     using Element = T;
-    struct Item {
-        T a, b;
-    };
-    using Partial = Item;
+    using Item = Step<T>;
+    using State = harness_cuda::Accumulator<T>;
+    using Partial = Step<State>;
     static constexpr bool commutes = false;
 
     static Partial start(const harness_value &init) { return {0, harness_cuda::value_as<T>(init)}; }
     static __device__ Partial identity() { return {1, 0}; }
     static __device__ Item neutral() { return identity(); }
-    static __device__ Partial lift(Item item) { return item; }
-    static __device__ Element result(Partial partial) { return partial.b; }
+    static __device__ Partial lift(Item item) { return {State(item.a), State(item.b)}; }
+    static __device__ Element result(Partial partial) { return Element(partial.b); }
 
     static __device__ Partial combine(Partial first, Partial then)
     {
         return {then.a * first.a, then.a * first.b + then.b};
+    }
+};
+
+/* M over items that may belong to several lines. A partial result is the fold of its last line
+ * only, and says whether that line starts within it. */
+template <class M>
+struct Segmented {
+    struct Partial {
+        typename M::Partial value;
+        unsigned has_head;
+    };
+    static constexpr bool commutes = false;
+
+    static __device__ Partial identity() { return {M::identity(), false}; }
+
+    static __device__ Partial combine(Partial left, Partial right)
+    {
+        return {right.has_head ? right.value : M::combine(left.value, right.value),
+                left.has_head | right.has_head};
+    }
+
+    /* The fold of the last line of `right`, where the line that runs into it had got to `left`. */
+    static __device__ typename M::Partial resume(typename M::Partial left, Partial right)
+    {
+        return combine({left, false}, right).value;
     }
 };
 

@@ -1,4 +1,4 @@
-/* Instructions that CUDA C++ has no words for, each with its stand-in on cards that lack it. */
+/* Inline PTX for instructions that CUDA C++ lacks, each with a fallback for older cards. */
 #ifndef CUDA_TUNED_PTX_CUH
 #define CUDA_TUNED_PTX_CUH
 
@@ -39,6 +39,12 @@ __device__ int extract_byte(unsigned word, unsigned byte)
     return extended;
 }
 
+/* A word with bits `from` up to `to` set. Both shifts may be of 32 or more. */
+inline __device__ unsigned bits_between(unsigned from, unsigned to)
+{
+    return __funnelshift_lc(0, ~0u, from) & ~__funnelshift_lc(0, ~0u, to);
+}
+
 /* On Hopper a kernel may start before the one ahead of it in the stream has ended. Each calls this
  * before it touches memory, which also lets the next one start early. */
 inline __device__ void await_earlier_kernels()
@@ -52,8 +58,12 @@ inline __device__ void await_earlier_kernels()
 template <unsigned Count>
 __device__ void load_relaxed(uint64_t (&to)[Count], const uint64_t *from)
 {
-    if constexpr (Count == 1)
-        asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(to[0]) : "l"(from) : "memory");
+    if constexpr (Count % 2)
+        for (unsigned i = 0; i < Count; i++)
+            asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
+                         : "=l"(to[i])
+                         : "l"(from + i)
+                         : "memory");
     else
         for (unsigned i = 0; i < Count; i += 2)
             asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
@@ -65,8 +75,10 @@ __device__ void load_relaxed(uint64_t (&to)[Count], const uint64_t *from)
 template <unsigned Count>
 __device__ void store_relaxed(uint64_t *to, const uint64_t (&from)[Count])
 {
-    if constexpr (Count == 1)
-        asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(to), "l"(from[0]) : "memory");
+    if constexpr (Count % 2)
+        for (unsigned i = 0; i < Count; i++)
+            asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(to + i), "l"(from[i])
+                         : "memory");
     else
         for (unsigned i = 0; i < Count; i += 2)
             asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to + i), "l"(from[i]),

@@ -11,10 +11,10 @@
 namespace tuned
 {
 
-template <class M, class Tuning>
+template <class M, unsigned Threads>
 struct Relay {
     using Partial = typename M::Partial;
-    static constexpr unsigned warps = Tuning::threads / warp_lanes;
+    static constexpr unsigned warps = Threads / warp_lanes;
     static constexpr unsigned own_blocks = 1, slots_per_tile = 2;
 
     Slots<M> totals; /* one for each tile, and then the fold up to the end of each */

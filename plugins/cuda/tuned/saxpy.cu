@@ -1,16 +1,17 @@
-/* The saxpy kernel, for every type and shape. */
+/* The saxpy kernel, for every type and size. */
 #include "saxpy.cuh"
+#include "select.cuh"
 #include "tuning.cuh"
 
 namespace tuned
 {
 
-harness_status plan_saxpy(harness_context *context, const harness_task *task)
+cudaError_t plan_saxpy(Plan &plan, const harness_task &task)
 {
-    return dispatch(context, task, FloatTypes{}, Ops<HARNESS_SUM>{}, [&](auto type, auto) {
+    return with_type(task, FloatTypes{}, [&](auto type) {
         using T = typename decltype(type)::type;
-        return with_tuning<saxpy_shapes>(task->n * sizeof(T), [&](auto tuning) {
-            return plan_saxpy_as<T, decltype(tuning)>(context, plan_of(task));
+        return with_tuning<saxpy_tunings>(task.n * sizeof(T), [&](auto tuning) {
+            return plan_saxpy_as<T, decltype(tuning)>(plan);
         });
     });
 }

@@ -81,39 +81,38 @@ __global__ void __launch_bounds__(Threads) saxpy_kernel(const Saxpy<T, Threads, 
 }
 
 template <class T, unsigned Threads, unsigned Rows, unsigned Width>
-harness_status launch_saxpy_as(harness_context *context, const harness_task *task)
+cudaError_t launch_saxpy_as(const Plan &plan, const harness_task &task, cudaStream_t stream)
 {
     Saxpy<T, Threads, Rows, Width> saxpy;
     using Values = typename decltype(saxpy)::Values;
-    saxpy.head = std::min<uint64_t>(task->n, bytes_to_align(task->out, line_bytes) / sizeof(T));
-    saxpy.packs = (task->n - saxpy.head) / Width;
-    saxpy.tail = (task->n - saxpy.head) % Width;
-    saxpy.x = reinterpret_cast<const Values *>(static_cast<const T *>(task->in) + saxpy.head);
-    saxpy.y = reinterpret_cast<Values *>(static_cast<T *>(task->out) + saxpy.head);
-    saxpy.alpha = value_as<T>(task->alpha);
+    saxpy.head = std::min<uint64_t>(task.n, bytes_to_align(task.out, line_bytes) / sizeof(T));
+    saxpy.packs = (task.n - saxpy.head) / Width;
+    saxpy.tail = (task.n - saxpy.head) % Width;
+    saxpy.x = reinterpret_cast<const Values *>(static_cast<const T *>(task.in) + saxpy.head);
+    saxpy.y = reinterpret_cast<Values *>(static_cast<T *>(task.out) + saxpy.head);
+    saxpy.alpha = value_as<T>(task.alpha);
     const unsigned blocks = divide_up(saxpy.packs, saxpy.tile_packs) + (saxpy.head || saxpy.tail);
-    return launch(context, plan_of(task), saxpy_kernel<T, Threads, Rows, Width>, blocks, Threads,
-                  saxpy);
+    return launch(plan, stream, saxpy_kernel<T, Threads, Rows, Width>, blocks, Threads, saxpy);
 }
 
 /* Vectors need x and y to be aligned alike. */
 template <class T, class Tuning>
-harness_status launch_saxpy(harness_context *context, const harness_task *task)
+cudaError_t launch_saxpy(const Plan &plan, const harness_task &task, cudaStream_t stream)
 {
     constexpr unsigned width = vector_bytes / sizeof(T);
-    if (task->n == 0)
-        return HARNESS_OK;
-    if (misalignment(task->in, vector_bytes) == misalignment(task->out, vector_bytes))
-        return launch_saxpy_as<T, Tuning::threads, Tuning::vectors, width>(context, task);
-    return launch_saxpy_as<T, Tuning::threads, Tuning::vectors * width, 1>(context, task);
+    if (task.n == 0)
+        return cudaSuccess;
+    if (misalignment(task.in, vector_bytes) == misalignment(task.out, vector_bytes))
+        return launch_saxpy_as<T, Tuning::threads, Tuning::vectors, width>(plan, task, stream);
+    return launch_saxpy_as<T, Tuning::threads, Tuning::vectors * width, 1>(plan, task, stream);
 }
 
 template <class T, class Tuning>
-harness_status plan_saxpy_as(harness_context *context, Plan &plan)
+cudaError_t plan_saxpy_as(Plan &plan)
 {
-    plan.run = launch_saxpy<T, Tuning>;
+    plan.launcher = launch_saxpy<T, Tuning>;
     return measure_kernel(
-        context, plan, saxpy_kernel<T, Tuning::threads, Tuning::vectors, vector_bytes / sizeof(T)>,
+        plan, saxpy_kernel<T, Tuning::threads, Tuning::vectors, vector_bytes / sizeof(T)>,
         Tuning::threads);
 }
 

@@ -1,4 +1,4 @@
-/* Scan in one launch, reading the input once.
+/* Scan of a flat array in one launch, reading the input once.
  *
  * A block holds one tile in shared memory, a chunk for each warp and a run of it for each thread.
  * It folds the tile, learns the fold of all earlier tiles, scans from there and writes out. Blocks
@@ -6,9 +6,11 @@
 #ifndef CUDA_TUNED_SCAN_CUH
 #define CUDA_TUNED_SCAN_CUH
 
+#include "block.cuh"
 #include "lookback.cuh"
 #include "plan.cuh"
 #include "relay.cuh"
+#include "select.cuh"
 #include "staging.cuh"
 #include "tuning.cuh"
 
@@ -32,7 +34,8 @@ struct Scan {
     static constexpr unsigned blocks_per_sm =
         std::min(1024 / Tuning::threads, sm_shared_bytes / tile_bytes);
     static constexpr bool streams = Tuning::streams && ptx::has_copy_engine;
-    using Exchange = std::conditional_t<Tuning::fan == 0, Relay<M, Tuning>, Lookback<M, Tuning>>;
+    using Exchange =
+        std::conditional_t<Tuning::fan == 0, Relay<M, Tuning::threads>, Lookback<M, Tuning>>;
 
     /* Items are numbered from the start of the output's first line, so that tiles are aligned. Only
      * those from `first` to `end` exist. */
@@ -42,26 +45,6 @@ struct Scan {
     uint64_t end;
     bool inclusive;
     Exchange exchange;
-
-    /* A cooperative launch puts neighbouring blocks on one SM, where their loads would queue behind
-     * each other. So the blocks of a long scan are numbered by columns. */
-    static __device__ unsigned block_number()
-    {
-        constexpr unsigned columns = Exchange::own_blocks ? blocks_per_sm : 1;
-        const unsigned column = blockIdx.x % columns;
-        return column * (gridDim.x / columns) + min(column, gridDim.x % columns) +
-               blockIdx.x / columns;
-    }
-
-    /* Blocks that load all at once get their data in no order, and then all wait, and all store,
-     * while the memory idles. So they start no faster than it can feed them. */
-    __device__ void stagger(unsigned block) const
-    {
-        const unsigned started = clock();
-        const unsigned delay = block * (tile_bytes / scan_bytes_per_clock);
-        while (static_cast<unsigned>(clock()) - started < delay) {
-        }
-    }
 
     /* Another block will soon want these items. Fetching them now keeps the memory busy while
      * blocks wait for each other. */
@@ -77,22 +60,8 @@ struct Scan {
     /* The fold of `init` and of everything before this thread's run. */
     __device__ Partial prefix_of(unsigned tile, const uint4 *run) const
     {
-        __shared__ Pack<Partial, warps> of_warp;
-        const Partial own = scan_lanes<M>(fold_vectors<M, Tuning::vectors>(run));
-        if (lane_index() == warp_lanes - 1)
-            of_warp.at[warp_index()] = own;
-        const Partial in_warp = from_lane_at(-1, own);
-        __syncthreads();
-
-        Partial total = of_warp.at[0], in_tile = M::identity();
-#pragma unroll
-        for (unsigned w = 1; w < warps; w++) {
-            if (w == warp_index())
-                in_tile = total;
-            total = M::combine(total, of_warp.at[w]);
-        }
-        if (lane_index() > 0)
-            in_tile = M::combine(in_tile, in_warp);
+        Partial total;
+        const Partial in_tile = scan_block<M, warps>(fold_vectors<M, Tuning::vectors>(run), total);
         return M::combine(exchange.prefix(tile, total), in_tile);
     }
 
@@ -135,9 +104,10 @@ struct Scan {
 #pragma unroll 1
         for (unsigned i = lane_index(); i < from; i += warp_lanes)
             reinterpret_cast<Item *>(chunk)[i] = M::neutral();
-        stage_in<chunk_items * item_elements>(reinterpret_cast<Element *>(chunk),
-                                              reinterpret_cast<const Element *>(in + origin),
-                                              from * item_elements, to * item_elements);
+        start_stage_in<chunk_items * item_elements>(reinterpret_cast<Element *>(chunk),
+                                                    reinterpret_cast<const Element *>(in + origin),
+                                                    from * item_elements, to * item_elements);
+        finish_stage_in();
 
         const Partial prefix = prefix_of(tile, chunk + lane_index() * Tuning::vectors);
         if (inclusive)
@@ -150,12 +120,12 @@ struct Scan {
 
     __device__ void operator()() const
     {
-        const unsigned block = block_number();
+        const unsigned block = block_number(Exchange::own_blocks ? blocks_per_sm : 1);
         if constexpr (Exchange::own_blocks > 0)
             if (block == 0)
                 return exchange();
         if constexpr (streams)
-            stagger(block);
+            stagger(block * (tile_bytes / scan_bytes_per_clock));
         for (unsigned tile = block - Exchange::own_blocks;; __syncthreads()) {
             scan_tile(tile);
             tile += gridDim.x - Exchange::own_blocks;
@@ -175,45 +145,41 @@ __global__ void __launch_bounds__(Tuning::threads, (Scan<M, Tuning>::blocks_per_
 }
 
 template <class M, class Tuning>
-harness_status launch_scan(harness_context *context, const harness_task *task)
+cudaError_t launch_scan(const Plan &plan, const harness_task &task, cudaStream_t stream)
 {
-    if (task->n == 0)
-        return HARNESS_OK;
-    const Plan &plan = plan_of(task);
+    if (task.n == 0)
+        return cudaSuccess;
     Scan<M, Tuning> scan;
-    scan.first = misalignment(task->out, line_bytes) / sizeof(typename M::Element);
-    scan.end = scan.first + task->n;
-    scan.in = static_cast<const typename M::Item *>(task->in) - scan.first;
-    scan.out = static_cast<typename M::Element *>(task->out) - scan.first;
-    scan.inclusive = task->inclusive;
+    scan.first = misalignment(task.out, line_bytes) / sizeof(typename M::Element);
+    scan.end = scan.first + task.n;
+    scan.in = static_cast<const typename M::Item *>(task.in) - scan.first;
+    scan.out = static_cast<typename M::Element *>(task.out) - scan.first;
+    scan.inclusive = task.inclusive;
 
     const unsigned tiles = divide_up(scan.end, scan.tile_items);
-    scan.exchange = {{static_cast<typename Slots<M>::Slot *>(plan.scratch), plan.epoch},
-                     tiles,
-                     M::start(task->init)};
+    scan.exchange = {slots_of<M>(plan), tiles, M::start(task.init)};
     const unsigned blocks = std::min(tiles + scan.exchange.own_blocks, plan.most_blocks);
-    return launch(context, plan, scan_kernel<M, Tuning>, blocks, Tuning::threads, scan, blocks > 1);
+    return launch(plan, stream, scan_kernel<M, Tuning>, blocks, Tuning::threads, scan, blocks > 1);
 }
 
 template <class M, class Tuning>
-harness_status plan_scan_as(harness_context *context, const harness_task *task)
+cudaError_t plan_scan_as(Plan &plan, const harness_task &task)
 {
-    Plan &plan = plan_of(task);
-    const uint64_t tiles = divide_up(task->n + line_bytes, Scan<M, Tuning>::tile_items);
+    const uint64_t tiles = divide_up(task.n + line_bytes, Scan<M, Tuning>::tile_items);
     plan.scratch_bytes =
         tiles * Scan<M, Tuning>::Exchange::slots_per_tile * sizeof(typename Slots<M>::Slot);
-    plan.run = launch_scan<M, Tuning>;
-    return measure_kernel(context, plan, scan_kernel<M, Tuning>, Tuning::threads);
+    plan.launcher = launch_scan<M, Tuning>;
+    return measure_kernel(plan, scan_kernel<M, Tuning>, Tuning::threads);
 }
 
 template <harness_op Op>
-harness_status plan_scan(harness_context *context, const harness_task *task)
+cudaError_t plan_scan(Plan &plan, const harness_task &task)
 {
-    return dispatch(context, task, AllTypes{}, Ops<Op>{}, [&](auto type, auto) {
-        using M = Monoid<typename decltype(type)::type, Op>;
-        const uint64_t bytes = task->n * sizeof(typename M::Item);
-        return with_tuning<scan_shapes>(
-            bytes, [&](auto tuning) { return plan_scan_as<M, decltype(tuning)>(context, task); });
+    return with_flat_monoid<Op>(task, [&](auto monoid) {
+        using M = decltype(monoid);
+        const uint64_t bytes = task.n * sizeof(typename M::Item);
+        return with_tuning<scan_tunings>(
+            bytes, [&](auto tuning) { return plan_scan_as<M, decltype(tuning)>(plan, task); });
     });
 }
 

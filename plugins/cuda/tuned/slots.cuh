@@ -62,29 +62,36 @@ struct Slots {
         return is_published(slot);
     }
 
-    /* A warp waits for up to 32 * Fan slots, from `first` to `end`, and lane 0 gets their fold.
-     * Polling takes bandwidth from the data, so no slot is read again once it has been seen. */
+    /* A thread waits for up to Fan slots, `stride` apart from `first` and before `end`. The other
+     * rows get the identity. Polling takes bandwidth from the data, so no slot is read again once
+     * it has been seen. */
     template <unsigned Fan>
-    __device__ Partial await(unsigned first, unsigned end) const
+    __device__ void poll(Slot (&rows)[Fan], unsigned first, unsigned stride, unsigned end) const
     {
-        first += lane_index();
-        Slot rows[Fan];
         bool seen[Fan], all_seen;
 #pragma unroll
         for (unsigned row = 0; row < Fan; row++) {
             rows[row] = tagged(M::identity());
-            seen[row] = first + row * warp_lanes >= end;
+            seen[row] = first + row * stride >= end;
         }
         do {
 #pragma unroll
             for (unsigned row = 0; row < Fan; row++)
                 if (!seen[row])
-                    ptx::load_relaxed(rows[row].at, at[first + row * warp_lanes].at);
+                    ptx::load_relaxed(rows[row].at, at[first + row * stride].at);
             all_seen = true;
 #pragma unroll
             for (unsigned row = 0; row < Fan; row++)
                 all_seen &= seen[row] = is_published(rows[row]);
         } while (!all_seen);
+    }
+
+    /* A warp waits for up to 32 * Fan slots, from `first` to `end`, and lane 0 gets their fold. */
+    template <unsigned Fan>
+    __device__ Partial await(unsigned first, unsigned end) const
+    {
+        Slot rows[Fan];
+        poll(rows, first + lane_index(), warp_lanes, end);
         __syncwarp();
         return fold_rows<M, Fan>([&](unsigned row) { return value_in(rows[row]); });
     }
@@ -104,6 +111,12 @@ struct Slots {
         return total;
     }
 };
+
+template <class M>
+Slots<M> slots_of(const Plan &plan)
+{
+    return {static_cast<typename Slots<M>::Slot *>(plan.scratch), plan.epoch};
+}
 
 } // namespace tuned
 

@@ -10,6 +10,9 @@
 namespace tuned
 {
 
+/* For `ChunkElements`, where a chunk's size is not known when compiling. */
+constexpr unsigned any_elements = 0;
+
 /* Calls copy(to, from) on whole vectors where it can, and on single elements elsewhere. */
 template <unsigned ChunkElements, class T, class Copy>
 __device__ void copy_chunk(T *to, const T *from, unsigned begin, unsigned end, Copy copy)
@@ -18,16 +21,27 @@ __device__ void copy_chunk(T *to, const T *from, unsigned begin, unsigned end, C
     const unsigned lane = lane_index();
     uint4 *to_vectors = reinterpret_cast<uint4 *>(to) + lane;
     const uint4 *from_vectors = reinterpret_cast<const uint4 *>(from) + lane;
-    if (end - begin == ChunkElements) {
+    if constexpr (ChunkElements != any_elements) {
+        if (end - begin == ChunkElements) {
 #pragma unroll
-        for (unsigned v = 0; v < ChunkElements / width; v += warp_lanes)
-            if (v + lane < ChunkElements / width)
-                copy(to_vectors + v, from_vectors + v);
-        return;
+            for (unsigned v = 0; v < ChunkElements / width; v += warp_lanes)
+                if (v + lane < ChunkElements / width)
+                    copy(to_vectors + v, from_vectors + v);
+            return;
+        }
     }
     const unsigned first = (begin + width - 1) / width, last = end / width;
+    unsigned v = first;
+    if constexpr (ChunkElements == any_elements) {
+        constexpr unsigned batch = 4;
 #pragma unroll 1
-    for (unsigned v = first; v + lane < last; v += warp_lanes)
+        for (; v + batch * warp_lanes <= last; v += batch * warp_lanes)
+#pragma unroll
+            for (unsigned k = 0; k < batch; k++)
+                copy(to_vectors + v + k * warp_lanes, from_vectors + v + k * warp_lanes);
+    }
+#pragma unroll 1
+    for (; v + lane < last; v += warp_lanes)
         copy(to_vectors + v, from_vectors + v);
 
     /* Half of the warp takes what comes before those vectors, and half what follows. */
@@ -37,8 +51,9 @@ __device__ void copy_chunk(T *to, const T *from, unsigned begin, unsigned end, C
         copy(to + i, from + i);
 }
 
+/* The elements have arrived after finish_stage_in(). */
 template <unsigned ChunkElements, class T>
-__device__ void stage_in(T *shared, const T *global, unsigned begin, unsigned end)
+__device__ void start_stage_in(T *shared, const T *global, unsigned begin, unsigned end)
 {
     if (reinterpret_cast<uintptr_t>(global) % vector_bytes == 0) {
         copy_chunk<ChunkElements>(shared, global, begin, end,
@@ -48,20 +63,25 @@ __device__ void stage_in(T *shared, const T *global, unsigned begin, unsigned en
         for (unsigned i = begin + lane_index(); i < end; i += warp_lanes)
             ptx::copy_async(shared + i, global + i);
     }
+}
+
+inline __device__ void finish_stage_in()
+{
     ptx::await_copies();
     __syncwarp();
 }
 
 /* `global` must be aligned to a vector. */
 template <unsigned ChunkElements, bool Streams, class T>
-__device__ void stage_out(T *global, const T *shared, unsigned begin, unsigned end)
+__device__ void stage_out(T *global, const T *shared, unsigned begin, unsigned end,
+                          unsigned chunk_elements = ChunkElements)
 {
     if constexpr (Streams && ptx::has_copy_engine) {
-        if (end - begin == ChunkElements) {
+        if (end - begin == chunk_elements) {
             ptx::show_shared_to_engine();
             __syncwarp();
             if (lane_index() == 0)
-                ptx::store_range(global, shared, ChunkElements * sizeof(T));
+                ptx::store_range(global, shared, chunk_elements * sizeof(T));
             return;
         }
     }

@@ -2,6 +2,7 @@
 #ifndef CUDA_TUNED_TUNING_CUH
 #define CUDA_TUNED_TUNING_CUH
 
+#include <algorithm>
 #include <cstdint>
 #include <iterator>
 
@@ -12,7 +13,7 @@ constexpr uint64_t KiB = 1 << 10, MiB = 1 << 20, any_size = UINT64_MAX;
 
 /* A task takes the first row of its table that its input fits in. Each row is compiled for every
  * type and operator. */
-struct Shape {
+struct LaunchTuning {
     uint64_t most_bytes;
     unsigned threads; /* per block */
     unsigned vectors; /* of 16 bytes, that a thread has in flight */
@@ -20,21 +21,21 @@ struct Shape {
     bool streams; /* on Hopper: stagger the start, prefetch, and store through the copy engine */
 };
 
-inline constexpr Shape fold_shapes[] = {
+inline constexpr LaunchTuning fold_tunings[] = {
     {4 * KiB, 128, 2, 1, false},
     {2 * MiB, 256, 4, 4, false},
     {any_size, 512, 4, 4, false},
 };
 
 /* An odd number of vectors keeps neighbouring threads off each other's shared-memory banks. */
-inline constexpr Shape scan_shapes[] = {
+inline constexpr LaunchTuning scan_tunings[] = {
     {256 * KiB, 128, 3, 1, false},
     {2 * MiB, 128, 7, 2, false},
     {6 * MiB, 128, 15, 2, true},
     {any_size, 128, 15, 0, true},
 };
 
-inline constexpr Shape saxpy_shapes[] = {
+inline constexpr LaunchTuning saxpy_tunings[] = {
     {4 * MiB, 256, 1, 0, false},
     {any_size, 768, 1, 0, false},
 };
@@ -51,6 +52,54 @@ constexpr unsigned scan_bytes_per_clock = 2 * KiB;
 
 /* The shared memory of one Hopper SM. */
 constexpr unsigned sm_shared_bytes = 228 * KiB;
+
+/* The kernels for lines and columns are compiled once for all sizes, and size their tiles when they
+ * are planned. */
+constexpr unsigned tile_threads = 128, tile_blocks_per_sm = 7;
+
+/* What a fold spends on a line, apart from its items, counted in items. */
+constexpr unsigned line_work = 8;
+
+struct TileTuning {
+    unsigned least_bytes, most_bytes; /* of shared memory for a block's tile */
+    unsigned tiles_per_sm;            /* between those bounds, the input is cut into this many */
+    unsigned prefetch_bytes;          /* how far ahead a block prefetches input; 0 for never */
+    unsigned bytes_per_clock;         /* the pace of a staggered start; 0 for none */
+
+    unsigned tile_bytes(uint64_t all_bytes, unsigned multiprocessors) const
+    {
+        return std::clamp<uint64_t>(all_bytes / (multiprocessors * tiles_per_sm), least_bytes,
+                                    most_bytes);
+    }
+
+    /* Prefetching pays only on long inputs. */
+    unsigned prefetched(uint64_t all_bytes) const
+    {
+        return all_bytes < scan_least_prefetched_bytes ? 0 : prefetch_bytes;
+    }
+    unsigned stagger_clocks(unsigned bytes) const
+    {
+        return bytes_per_clock ? bytes / bytes_per_clock : 0;
+    }
+};
+
+inline constexpr TileTuning line_scan_tuning = {6 * KiB, 30 * KiB, 2, 4 * MiB, 2 * KiB};
+/* For 16-bit types, for split pairs, and where results need shared memory beside the input. */
+inline constexpr TileTuning line_scan_half_tuning = {6 * KiB, 22 * KiB, 2, 4 * MiB, 2 * KiB};
+inline constexpr TileTuning line_scan_pair_tuning = {6 * KiB, 30 * KiB, 2, 0, 2 * KiB};
+inline constexpr TileTuning line_scan_copy_tuning = {6 * KiB, 36 * KiB, 2, 4 * MiB, 2 * KiB};
+
+inline constexpr TileTuning line_fold_tuning = {12 * KiB, 38 * KiB, 2, 0, 0};
+inline constexpr TileTuning column_tuning = {6 * KiB, 34 * KiB, 4, 0, 2 * KiB};
+
+/* How many columns a tile takes of a row of `inner`. Narrow strips leave few carries to pass on;
+ * wide ones suit the memory, above all where rows do not start on its 32-byte sectors. */
+constexpr unsigned tuned_strip_columns(uint64_t inner, unsigned input_bytes)
+{
+    if (input_bytes == 1 || inner * input_bytes % 32 != 0)
+        return tile_threads;
+    return input_bytes == 2 || (input_bytes == 4 && inner >= 256) ? 64 : 32;
+}
 
 /* One row of a table, as a type that kernels can be compiled for. */
 template <const auto &Table, unsigned Index>

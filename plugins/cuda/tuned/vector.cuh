@@ -7,9 +7,15 @@
 namespace tuned
 {
 
+/* The greatest power of two that divides `bytes`, up to a vector. */
+__host__ __device__ constexpr unsigned natural_alignment(uint64_t bytes)
+{
+    return (bytes | vector_bytes) & (0 - (bytes | vector_bytes));
+}
+
 /* Values that move together, in as few instructions as their size allows. */
 template <class T, unsigned Count>
-struct alignas(sizeof(T) * Count < vector_bytes ? sizeof(T) * Count : vector_bytes) Pack {
+struct alignas(natural_alignment(sizeof(T) * Count)) Pack {
     static constexpr unsigned count = Count;
     T at[Count];
 };
@@ -33,9 +39,11 @@ inline constexpr unsigned items_per_vector = vector_bytes / sizeof(typename M::I
 template <class M>
 using Items = Pack<typename M::Item, items_per_vector<M>>;
 template <class M>
-using Partials = Pack<typename M::Partial, items_per_vector<M>>;
-template <class M>
 using Results = Words<Pack<typename M::Element, items_per_vector<M>>>;
+
+/* One for each item of `Bits`, which is a vector or another whole number of words. */
+template <class M, class Bits>
+using Partials = Pack<typename M::Partial, sizeof(Bits) / sizeof(typename M::Item)>;
 
 template <class M>
 __device__ uint4 neutral_vector()
@@ -47,26 +55,28 @@ __device__ uint4 neutral_vector()
 }
 
 /* Bytes are taken out of words, and put back, by hand: the compiler spends twice as much on it. */
-template <class M>
-__device__ Partials<M> unpack(uint4 vector)
+template <class M, class Bits>
+__device__ Partials<M, Bits> unpack(Bits vector)
 {
-    Partials<M> partials;
+    using Item = typename M::Item;
+    Partials<M, Bits> partials;
 #pragma unroll
     for (unsigned i = 0; i < partials.count; i++) {
-        if constexpr (sizeof(typename M::Item) == 1)
-            partials.at[i] = ptx::extract_byte<typename M::Item>(
-                same_bits<Words<uint4>>(vector).at[i / 4], i % 4);
+        if constexpr (sizeof(Item) == 1)
+            partials.at[i] =
+                ptx::extract_byte<Item>(same_bits<Words<Bits>>(vector).at[i / 4], i % 4);
         else
-            partials.at[i] = M::lift(same_bits<Items<M>>(vector).at[i]);
+            partials.at[i] = M::lift(same_bits<Pack<Item, Partials<M, Bits>::count>>(vector).at[i]);
     }
     return partials;
 }
 
-template <class M>
-__device__ Results<M> pack(const Partials<M> &partials)
+template <class M, unsigned Count>
+__device__ auto pack(const Pack<typename M::Partial, Count> &partials)
 {
-    if constexpr (sizeof(typename M::Item) == 1) {
-        Results<M> words;
+    using Elements = Pack<typename M::Element, Count>;
+    if constexpr (sizeof(typename M::Element) == 1) {
+        Words<Elements> words;
 #pragma unroll
         for (unsigned w = 0; w < words.count; w++) {
             const auto *four = partials.at + 4 * w;
@@ -75,52 +85,85 @@ __device__ Results<M> pack(const Partials<M> &partials)
         }
         return words;
     } else {
-        Pack<typename M::Element, items_per_vector<M>> elements;
+        Elements elements;
 #pragma unroll
         for (unsigned i = 0; i < elements.count; i++)
             elements.at[i] = M::result(partials.at[i]);
-        return same_bits<Results<M>>(elements);
+        return same_bits<Words<Elements>>(elements);
     }
+}
+
+/* The Ts that `words` hold, last first if `reverse` is set. */
+template <class T, unsigned Count>
+__device__ Pack<unsigned, Count> reversed_if(bool reverse, Pack<unsigned, Count> words)
+{
+    constexpr unsigned each = sizeof(T) < 4 ? 1 : sizeof(T) / 4;
+    Pack<unsigned, Count> ordered;
+#pragma unroll
+    for (unsigned w = 0; w < Count; w++) {
+        const unsigned mirror = words.at[Count - each - w / each * each + w % each];
+        if constexpr (sizeof(T) < 4)
+            ordered.at[w] = __byte_perm(words.at[w], mirror,
+                                        !reverse         ? 0x3210
+                                        : sizeof(T) == 1 ? 0x4567
+                                                         : 0x5476);
+        else
+            ordered.at[w] = reverse ? mirror : words.at[w];
+    }
+    return ordered;
 }
 
 /* Bytes come too fast to take one at a time. A sum takes four at once. Min and max compare halves
  * of words, which their upper bytes decide. */
-template <harness_op Op, class Byte>
-__device__ auto fold_bytes(Monoid<Byte, Op>, uint4 vector)
+template <class M, unsigned Count>
+__device__ typename M::Partial fold_bytes(Pack<unsigned, Count> words)
 {
-    if constexpr (Op == HARNESS_SUM) {
-        unsigned total = 0;
-        for (unsigned word : same_bits<Words<uint4>>(vector).at)
-            total = __dp4a(word, 0x01010101u, total);
+    using Byte = typename M::Item;
+    if constexpr (M::op == HARNESS_SUM) {
+        using Word = std::conditional_t<std::is_signed_v<Byte>, int, unsigned>;
+        Word total = 0;
+        for (Word word : words.at)
+            total = __dp4a(word, Word{0x01010101}, total);
         return total;
     } else {
-        unsigned halves = vector.x;
-        for (unsigned word : same_bits<Words<uint4>>(vector).at) {
+        unsigned halves = words.at[0];
+        for (unsigned word : words.at) {
             if constexpr (std::is_signed_v<Byte>)
-                halves = Op == HARNESS_MIN ? __vimin3_s16x2(halves, word, word << 8)
-                                           : __vimax3_s16x2(halves, word, word << 8);
+                halves = M::op == HARNESS_MIN ? __vimin3_s16x2(halves, word, word << 8)
+                                              : __vimax3_s16x2(halves, word, word << 8);
             else
-                halves = Op == HARNESS_MIN ? __vimin3_u16x2(halves, word, word << 8)
-                                           : __vimax3_u16x2(halves, word, word << 8);
+                halves = M::op == HARNESS_MIN ? __vimin3_u16x2(halves, word, word << 8)
+                                              : __vimax3_u16x2(halves, word, word << 8);
         }
-        return Monoid<Byte, Op>::combine(ptx::extract_byte<Byte>(halves, 1),
-                                         ptx::extract_byte<Byte>(halves, 3));
+        return M::combine(ptx::extract_byte<Byte>(halves, 1), ptx::extract_byte<Byte>(halves, 3));
     }
 }
 
-template <class M>
-__device__ typename M::Partial fold_vector(uint4 vector)
+template <class M, class Bits>
+__device__ typename M::Partial fold_vector(Bits vector)
 {
     if constexpr (sizeof(typename M::Item) == 1) {
-        return fold_bytes(M{}, vector);
+        return fold_bytes<M>(same_bits<Words<Bits>>(vector));
     } else {
-        const Partials<M> partials = unpack<M>(vector);
+        const Partials<M, Bits> partials = unpack<M>(vector);
         typename M::Partial total = partials.at[0];
 #pragma unroll
         for (unsigned i = 1; i < partials.count; i++)
             total = M::combine(total, partials.at[i]);
         return total;
     }
+}
+
+/* Folds on from `total`, taking item i only if bit i of `chosen` is set. */
+template <class M, class Bits>
+__device__ typename M::Partial fold_chosen(typename M::Partial total, Bits vector, unsigned chosen)
+{
+    const Partials<M, Bits> partials = unpack<M>(vector);
+#pragma unroll
+    for (unsigned i = 0; i < partials.count; i++)
+        if (chosen & 1u << i)
+            total = M::combine(total, partials.at[i]);
+    return total;
 }
 
 template <class M, unsigned Count>
@@ -133,13 +176,18 @@ __device__ typename M::Partial fold_vectors(const uint4 *vectors)
     return total;
 }
 
-/* Scans on from `running`, and moves it past the vector. */
-template <class M, bool Inclusive>
-__device__ Results<M> scan_vector(uint4 vector, typename M::Partial &running)
+/* Scans on from `running`, and moves it past the vector. Where bit i of `heads` is set, it starts
+ * again from `init` at item i. */
+template <class M, bool Inclusive, class Bits>
+__device__ auto scan_vector(Bits vector, typename M::Partial &running, unsigned heads = 0,
+                            typename M::Partial init = {})
 {
-    Partials<M> partials = unpack<M>(vector);
+    Partials<M, Bits> partials = unpack<M>(vector);
 #pragma unroll
-    for (typename M::Partial &partial : partials.at) {
+    for (unsigned i = 0; i < partials.count; i++) {
+        typename M::Partial &partial = partials.at[i];
+        if (heads & 1u << i)
+            running = init;
         const typename M::Partial next = M::combine(running, partial);
         partial = Inclusive ? next : running;
         running = next;

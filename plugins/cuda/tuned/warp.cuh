@@ -37,6 +37,16 @@ __device__ Partial from_lane_at(int distance, Partial value)
     return same_bits<Partial>(words);
 }
 
+/* The value of lane number `lane`. */
+template <class Partial>
+__device__ Partial from_lane(unsigned lane, Partial value)
+{
+    auto words = same_bits<Words<Partial>>(value);
+    for (unsigned &word : words.at)
+        word = __shfl_sync(all_lanes, word, lane);
+    return same_bits<Partial>(words);
+}
+
 /* Lane i gets the fold of lanes i to i + Lanes - 1, where the warp has them all. */
 template <class M, unsigned Lanes>
 __device__ typename M::Partial fold_lanes(typename M::Partial value)

@@ -1,0 +1,152 @@
+/* A warp's chunk of an array of lines, in shared memory.
+ *
+ * Each lane has a run of packs, each of Width items. Packs are numbered in reading order, and come
+ * out the same whether the task is forward or reversed, and its pairs interleaved or split. */
+#ifndef CUDA_TUNED_CHUNK_CUH
+#define CUDA_TUNED_CHUNK_CUH
+
+#include "lines.cuh"
+#include "staging.cuh"
+#include "tuning.cuh"
+
+namespace tuned
+{
+
+template <class M, unsigned Width>
+struct Chunk {
+    using Input = typename M::Input;
+    using Item = typename M::Item;
+    using Partial = typename M::Partial;
+    using Bits = Words<Pack<Item, Width>>;
+    static constexpr bool has_pairs = sizeof(Item) > sizeof(Input);
+
+    const Input *in, *in_b; /* the second is NULL unless pairs are split */
+    unsigned run;           /* packs per lane; odd, which avoids bank conflicts */
+
+    /* The longest run for which a block's packs, of `pack_bytes` each, fit in `tile_bytes`. */
+    static Chunk of(const harness_task &task, unsigned tile_bytes, unsigned pack_bytes)
+    {
+        const bool split = has_feature(task, HARNESS_FEATURE_SPLIT);
+        return {static_cast<const Input *>(task.in),
+                static_cast<const Input *>(split ? task.in_b : nullptr),
+                (std::max(tile_bytes / (tile_threads * pack_bytes), 1u) - 1) | 1};
+    }
+
+    __host__ __device__ unsigned packs() const { return warp_lanes * run; }
+    __host__ __device__ unsigned items() const { return packs() * Width; }
+
+    /* How many Inputs of `in` an item has. */
+    __device__ unsigned stride() const { return has_pairs && !in_b ? 2 : 1; }
+
+    /* The chunk starts at item `index` of the arrays, and has its items `from` up to `to`. */
+    struct Span {
+        int64_t index;
+        unsigned from, to;
+    };
+
+    /* For the chunk at position `origin`, leaving out what is not from `begin` up to `end`. */
+    __device__ Span span(const Lines &lines, int64_t origin, int64_t begin, int64_t end) const
+    {
+        const unsigned to = min(max(end - origin, int64_t{0}), int64_t{items()});
+        const unsigned from = min(max(begin - origin, int64_t{0}), int64_t{to});
+        if (lines.reverse)
+            return {lines.end() - origin - items(), items() - to, items() - from};
+        return {origin - lines.pad, from, to};
+    }
+
+    /* The items have arrived after finish_stage_in(). Split pairs keep every a before every b. */
+    __device__ void start_load(Input *shared, Span span) const
+    {
+        start_stage_in<any_elements>(shared, in + span.index * stride(), span.from * stride(),
+                                     span.to * stride());
+        if (has_pairs && in_b)
+            start_stage_in<any_elements>(shared + items(), in_b + span.index, span.from, span.to);
+    }
+
+    /* One thread calls this, to fetch `count` items from `position` into L2 if they all exist. */
+    __device__ void prefetch(const Lines &lines, int64_t position, unsigned count) const
+    {
+        if constexpr (ptx::has_copy_engine) {
+            if (position + count > lines.end())
+                return;
+            const int64_t index =
+                lines.reverse ? lines.end() - position - count : position - lines.pad;
+            const auto fetch = [&](const Input *first, unsigned bytes) {
+                const unsigned skipped = (0 - misalignment(first, vector_bytes)) % vector_bytes;
+                ptx::prefetch_range(reinterpret_cast<const char *>(first) + skipped,
+                                    (bytes - skipped) / vector_bytes * vector_bytes);
+            };
+            fetch(in + index * stride(), count * stride() * sizeof(Input));
+            if (has_pairs && in_b)
+                fetch(in_b + index, count * sizeof(Input));
+        }
+    }
+
+    /* Where pack number `pack` lies in shared memory. */
+    __device__ unsigned place(unsigned pack, bool reverse) const
+    {
+        return reverse ? packs() - 1 - pack : pack;
+    }
+
+    /* The pack at place `at`, with its items in reading order. */
+    __device__ Bits read(const Input *shared, unsigned at, bool reverse) const
+    {
+        if constexpr (has_pairs) {
+            if (in_b) {
+                using Inputs = Pack<Input, Width>;
+                const auto *words = reinterpret_cast<const Words<Inputs> *>(shared);
+                const Words<Inputs> a = words[at], b = words[packs() + at];
+                Pack<Item, Width> pairs;
+#pragma unroll
+                for (unsigned i = 0; i < Width; i++)
+                    pairs.at[i] = {same_bits<Inputs>(a).at[i], same_bits<Inputs>(b).at[i]};
+                return reversed_if<Item>(reverse, same_bits<Bits>(pairs));
+            }
+        }
+        return reversed_if<Item>(reverse, reinterpret_cast<const Bits *>(shared)[at]);
+    }
+
+    /* Calls visit(place, flags) for each pack of this lane's run. Bit i of the flags, up to Width,
+     * says whether item i is a head. It reads one word past the chunk's heads. */
+    template <class Visit>
+    __device__ void for_packs(const unsigned *heads, bool reverse, Visit visit) const
+    {
+        constexpr unsigned per_word = word_bits / Width;
+        const unsigned first = lane_index() * run, step = reverse ? -1 : 1;
+        unsigned at = place(first, reverse);
+        heads += first / per_word;
+#pragma unroll 1
+        for (unsigned done = 0; done < run; done += per_word, heads++) {
+            unsigned flags = __funnelshift_r(heads[0], heads[1], first % per_word * Width);
+            const unsigned end = at + min(run - done, per_word) * step;
+#pragma unroll 1
+            for (; at != end; at += step, flags >>= Width)
+                visit(at, flags & ((1u << Width) - 1));
+        }
+    }
+
+    /* Folds this lane's run, starting again from `init` at each head. Before each pack it calls
+     * note(place, fold so far). */
+    template <class Note>
+    __device__ typename Segmented<M>::Partial fold_run(const Input *shared, const unsigned *heads,
+                                                       bool reverse, Partial init, Note note) const
+    {
+        Partial running = M::identity();
+        unsigned has_head = false;
+        for_packs(heads, reverse, [&](unsigned at, unsigned flags) {
+            const Bits bits = read(shared, at, reverse);
+            note(at, running);
+            /* Only wide packs gain by a branch around the resets. */
+            if (Width > 4 && !flags)
+                running = M::combine(running, fold_vector<M>(bits));
+            else
+                scan_vector<M, true>(bits, running, flags, init);
+            has_head |= flags;
+        });
+        return {running, has_head};
+    }
+};
+
+} // namespace tuned
+
+#endif
