@@ -7,3 +7,8 @@ endforeach()
 add_executable(stopping stopping.c)
 target_link_libraries(stopping PRIVATE harness_stats m)
 set_target_properties(stopping PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+if(TARGET harness_cuda)
+  add_library(from_c MODULE python/from_c.cu)
+  target_link_libraries(from_c PRIVATE harness_cuda)
+endif()

@@ -1,0 +1,77 @@
+"""What it costs to write a backend in Python. Usage: overhead.py BUILD_FOLDER
+
+Run it with an interpreter that has NumPy and, for the GPU's part, CuPy and PyTorch."""
+
+import csv
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from pathlib import Path
+
+import numpy
+import one_sum
+
+HERE = Path(__file__).resolve().parent
+BUILD = Path(sys.argv[1]).resolve()
+
+
+def run(experiment: str) -> tuple[list[dict[str, str]], float]:
+    """The rows that have a time, and how many seconds the run took."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "run.ini").write_text(f"[run]\n{experiment}\n")
+        start = time.perf_counter()
+        subprocess.run(
+            [BUILD / "bin/harness", "run.ini", "--out", "out", "--quiet"],
+            cwd=folder,
+            env={**os.environ, "HARNESS_PYTHON": sys.executable},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        seconds = time.perf_counter() - start
+        with open(Path(folder, "out/results.csv"), newline="") as file:
+            rows = list(csv.DictReader(file))
+    for lost in {f"{row['backend']}: {row['detail']}" for row in rows if not row["median_us"]}:
+        print(lost)
+    return [row for row in rows if row["median_us"]], seconds
+
+
+def host_call() -> None:
+    names = {"reduce": one_sum.reduce, "x": numpy.ones(1, numpy.float32)}
+    batches = timeit.repeat("reduce(x, x, None)", number=1000, repeat=200, globals=names)
+    bare_us = 1e3 * statistics.median(batches)
+    rows, _ = run(f"backends = {HERE}/one_sum.py\nprimitive = reduce\nsize = 1\ncache = warm")
+    timed_us = float(rows[0]["median_us"])
+    print(f"host call: {timed_us:.3f} us, bare {bare_us:.3f} us, more by {timed_us - bare_us:.3f}")
+
+
+def warm_row(backend: str) -> None:
+    """The difference between two runs leaves out starting the interpreter and the framework."""
+    job = f"backends = {backend}\nprimitive = scan\nscan = inclusive\nsize = 2^16"
+    few, few_s = run(job)
+    if few:
+        many, many_s = run(job + "".join(f", {2**16 + 64 * more}" for more in range(1, 13)))
+        print(f"warm row of {backend}: {(many_s - few_s) / (len(many) - len(few)):.3f} s")
+
+
+def same_kernel() -> None:
+    from_c = BUILD / "benchmarks/libfrom_c.so"
+    if not from_c.exists():
+        return
+    rows, _ = run(
+        f"backends = {from_c}, {HERE}/from_python.py\nprimitive = saxpy\nsize = 2^10..2^28 x64"
+    )
+    c_us = {row["n"]: float(row["median_us"]) for row in rows if row["backend"] == "from_c"}
+    for row in rows:
+        if row["backend"] == "from_python":
+            print(f"n = {row['n']}: C {c_us[row['n']]:.3f} us, Python {row['median_us']} us")
+
+
+if __name__ == "__main__":
+    host_call()
+    same_kernel()
+    for name in ("numpy", "torch"):
+        warm_row(name)
