@@ -156,8 +156,8 @@ struct repeated {
 
 /* The usual cause of work outside a device's clock, for messages. */
 #define OUTSIDE_STREAM                                                                             \
-    "work ran outside the timed stream: launch on `stream(context)`, and fork any other stream "   \
-    "from it and join it again"
+    "work ran outside the timed stream: launch on `stream(context)` (in Python, the current "      \
+    "stream), and fork any other stream from it and join it again"
 
 struct round_result {
     double seconds; /* that the round took, with loading and preparing */

@@ -6,7 +6,7 @@ import os
 from typing import Any, Callable
 
 import torch
-from rival_common import accumulator, job_key, rounds_sums
+from rival_common import HALF_TYPES, accumulator, job_key, rounds_sums
 
 from harness_worker.frameworks import dtype_name
 from harness_worker.task import Task
@@ -33,6 +33,8 @@ def supports(task: Task) -> bool | str:
         return "PyTorch has no segmented scan, and segment_reduce takes floats only"
     if "ragged" in task.features and task.variant == "compiled":
         return "torch.compile leaves segment_reduce as it is"
+    if task.primitive == "saxpy" and task.type in HALF_TYPES and not task.stream:
+        return "on the host, PyTorch rounds alpha to the 16-bit type"
     if task.in_place and (task.variant == "compiled" or not has_direct_scan(task)):
         return "PyTorch cannot do this scan in place"
     return True

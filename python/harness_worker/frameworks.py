@@ -13,6 +13,10 @@ from harness_worker.task import Task
 
 Function = Callable[[Any, Any, Task], Any]
 
+# A pool keeps memory for each stream, and each round has a new one. Freeing and allocating take
+# longer than a round of small calls, so a pool is emptied only once it holds this much.
+MOST_POOLED_BYTES = 64 << 20
+
 
 class Returned(NamedTuple):
     """An array that a function returned."""
@@ -57,7 +61,7 @@ class Framework:
         """Makes the task's stream the current one."""
 
     def end(self) -> None:
-        """Leaves the stream, and frees the memory cached for it: the next task gets another."""
+        """Leaves the stream, which is about to be destroyed, and trims the pool of memory."""
 
     def view(self, address: int, shape: tuple[int, ...], element: str) -> Any:
         raise NotImplementedError
@@ -117,7 +121,8 @@ class Torch(Framework):
     def end(self) -> None:
         if self.on_gpu:
             self.module.cuda.set_stream(self.module.cuda.default_stream(self.device))
-            self.module.cuda.empty_cache()
+            if self.module.cuda.memory_reserved(self.device) > MOST_POOLED_BYTES:
+                self.module.cuda.empty_cache()
 
     def view(self, address: int, shape: tuple[int, ...], element: str) -> Any:
         return self.module.from_dlpack(self.lend(address, shape, element))
@@ -157,7 +162,9 @@ class CuPy(Framework):
 
     def end(self) -> None:
         self.module.cuda.Stream.null.use()
-        self.module.get_default_memory_pool().free_all_blocks()
+        pool = self.module.get_default_memory_pool()
+        if pool.total_bytes() > MOST_POOLED_BYTES:
+            pool.free_all_blocks()
 
     def view(self, address: int, shape: tuple[int, ...], element: str) -> Any:
         cuda, dtype = self.module.cuda, self.dtype(element)

@@ -112,6 +112,7 @@ class Server:
         fields = json.loads(text)
         task = self.make_task(fields)
         self.arrays.begin(task)
+        status = native.ERROR
         try:
             self.make_views(task, fields)
             addresses = [fields.pop(name) for name in _ADDRESSES]
@@ -122,10 +123,11 @@ class Server:
             for index, (name, param) in enumerate(self.backend.params.items()):
                 self.native.python_set_param(index, param.to_number(task.params[name]))
             del fields["stream"]
-            return self.make_first_calls(repr(fields), task)
-        except BaseException:
-            self.release()
-            raise
+            status = self.make_first_calls(repr(fields), task)
+        finally:
+            if status != OK:  # no `finish` will follow
+                self.release()
+        return status
 
     def make_first_calls(self, key: str, task: Task) -> int:
         """They compile, autotune and fill the framework's pool of memory before any clock runs."""

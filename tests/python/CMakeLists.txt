@@ -1,7 +1,7 @@
 foreach(script answers failures loading records scaffold)
   harness_add_script_test(python.${script} ${script}.sh)
 endforeach()
-foreach(backend numpy torch_cpu jax_cpu)
+foreach(backend numpy torch_cpu jax_cpu torch cupy jax triton)
   harness_add_script_test(python.rival.${backend} rival.sh ${backend})
 endforeach()
 harness_add_script_test(python.gpu gpu.sh)
