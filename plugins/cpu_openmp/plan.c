@@ -57,7 +57,7 @@ static void choose_kernels(task_plan *plan, const harness_task *task)
         (ptrdiff_t)(KERNEL_AHEAD_BYTES / plan->operand_bytes) * (shape->reverse ? -1 : 1);
 }
 
-static task_plan make_plan(const harness_task *task)
+task_plan plan_make(const harness_task *task)
 {
     task_plan plan = {.shape = shape_of(task)};
     const task_shape *shape = &plan.shape;
@@ -72,8 +72,7 @@ static task_plan make_plan(const harness_task *task)
     return plan;
 }
 
-/* A copy of the plan, followed by what its threads share. NULL if there is no memory. */
-static task_plan *allocate_plan(const task_plan *draft)
+task_plan *plan_allocate(const task_plan *draft)
 {
     size_t slots = draft->threads > 1 ? draft->tile_count : 0;
     size_t queues = draft->threads > 1 ? draft->threads : 0;
@@ -95,8 +94,8 @@ harness_status plan_prepare(harness_context *context, harness_task *task)
     harness_status status = host_choose_isa(context, task);
     if (status != HARNESS_OK)
         return status;
-    task_plan draft = make_plan(task);
-    task_plan *plan = allocate_plan(&draft);
+    task_plan draft = plan_make(task);
+    task_plan *plan = plan_allocate(&draft);
     if (!plan)
         return harness_fail(context, HARNESS_NO_MEMORY, "no memory for the tiles' summaries");
     plan->pool = draft.threads > 1 ? thread_pool_start(draft.threads) : NULL;

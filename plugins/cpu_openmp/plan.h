@@ -63,6 +63,12 @@ typedef struct task_plan {
 
 const kernel_set *plan_kernels(host_isa isa);
 
+/* For a task whose instruction set is chosen. A plan for one thread can be run as it is. */
+task_plan plan_make(const harness_task *task);
+
+/* A copy of the plan, followed by what its threads share. NULL if there is no memory. */
+task_plan *plan_allocate(const task_plan *draft);
+
 /* The `prepare` and `finish` slots. */
 harness_status plan_prepare(harness_context *context, harness_task *task);
 void plan_finish(harness_context *context, harness_task *task);

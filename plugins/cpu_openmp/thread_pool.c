@@ -9,7 +9,8 @@
 #include <string.h>
 
 enum {
-    SPINS_PER_YIELD = 1 << 11,   /* tens of microseconds; by then the awaited thread has no core */
+    SPINS_PER_YIELD = 1 << 11, /* tens of microseconds; by then the awaited thread has no core */
+    YIELDS_BEFORE_EARLY_SLEEP = 4,
     YIELDS_BEFORE_SLEEP = 1 << 8 /* some milliseconds, as long as OpenMP's own threads spin */
 };
 
@@ -18,6 +19,8 @@ struct thread_pool {
     alignas(SHARED_LINE_BYTES) _Atomic uint64_t call;
     thread_pool_work *work;
     const harness_task *task;
+    size_t used_threads;
+    _Atomic size_t yields_before_sleep;
 
     alignas(SHARED_LINE_BYTES) _Atomic size_t sleepers;
     size_t threads, granted;
@@ -85,7 +88,7 @@ static void sleep_until(thread_pool *pool, uint64_t call)
 static void wait_for_call(thread_pool *pool, uint64_t call)
 {
     for (size_t spins = 1; pool->call != call; spins++) {
-        if (spins < pool->spins_per_yield * YIELDS_BEFORE_SLEEP)
+        if (spins < pool->spins_per_yield * pool->yields_before_sleep)
             spin_once(pool, spins);
         else
             sleep_until(pool, call);
@@ -111,7 +114,8 @@ static void run_calls(thread_pool *pool, size_t thread)
 {
     sleep_until(pool, 1);
     for (uint64_t call = 1; pool->work; wait_for_call(pool, ++call)) {
-        pool->work(pool->task, thread, call, &pool->results[thread].summaries);
+        if (thread < pool->used_threads)
+            pool->work(pool->task, thread, call, &pool->results[thread].summaries);
         thread_pool_post(&pool->results[thread], call);
     }
 }
@@ -146,7 +150,8 @@ thread_pool *thread_pool_start(size_t threads)
     if (!pool)
         return NULL;
     memset(pool, 0, bytes);
-    pool->threads = threads;
+    pool->threads = pool->used_threads = threads;
+    pool->yields_before_sleep = YIELDS_BEFORE_SLEEP;
     pool->spins_per_yield = threads > (size_t)omp_get_num_procs() ? 1 : SPINS_PER_YIELD;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->call_started, NULL);
@@ -174,6 +179,16 @@ void thread_pool_stop(thread_pool *pool)
     sem_post(&pool->stopped);
     pthread_join(pool->opener, NULL);
     free(pool);
+}
+
+void thread_pool_use(thread_pool *pool, size_t threads)
+{
+    pool->used_threads = threads;
+}
+
+void thread_pool_sleep_early(thread_pool *pool)
+{
+    pool->yields_before_sleep = YIELDS_BEFORE_EARLY_SLEEP;
 }
 
 const summary_slot *thread_pool_run(thread_pool *pool, thread_pool_work *work,

@@ -44,7 +44,13 @@ thread_pool *thread_pool_start(size_t threads);
 /* Ends the threads and frees the pool. */
 void thread_pool_stop(thread_pool *pool);
 
-/* Runs `work` on every thread and waits. Returns their results, valid until the next call. */
+/* Later calls give work to the first `threads` threads only. At first they give it to all. */
+void thread_pool_use(thread_pool *pool, size_t threads);
+
+/* Idle threads then spin for a fraction of a millisecond, as suits a program with other work. */
+void thread_pool_sleep_early(thread_pool *pool);
+
+/* Runs `work` on each thread and waits. Returns their results, valid until the next call. */
 const summary_slot *thread_pool_run(thread_pool *pool, thread_pool_work *work,
                                     const harness_task *task);
 
