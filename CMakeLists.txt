@@ -11,6 +11,7 @@ include(CTest)
 
 add_subdirectory(harness)
 add_subdirectory(plugins)
+add_subdirectory(library)
 include(Install)
 if(BUILD_TESTING)
   add_subdirectory(benchmarks)

@@ -1,6 +1,8 @@
 # find_package(harness) defines
 #   harness::backend   what a plugin links to for <harness/backend.h>
 #   harness::harness   the program, for add_test()
+#   harness::primitives        <harness/primitives.h>: the tuned kernels on the host
+#   harness::primitives_cuda   the same for CUDA, if it was built
 # COMPONENTS cuda also enables the CUDA language, and defines
 #   harness::cuda      harness::backend and <harness/cuda.cuh>: the device, its memory and its timer
 
@@ -15,6 +17,14 @@ if(NOT TARGET harness_backend)
   add_executable(harness::harness IMPORTED GLOBAL)
   set_target_properties(harness::harness PROPERTIES IMPORTED_LOCATION
                         "${harness_PREFIX}/bin/harness")
+  foreach(harness_library primitives primitives_cuda)
+    if(EXISTS "${harness_PREFIX}/lib/libharness_${harness_library}.so")
+      add_library(harness::${harness_library} SHARED IMPORTED GLOBAL)
+      set_target_properties(harness::${harness_library} PROPERTIES
+        IMPORTED_LOCATION "${harness_PREFIX}/lib/libharness_${harness_library}.so"
+        INTERFACE_LINK_LIBRARIES harness_backend)
+    endif()
+  endforeach()
 endif()
 
 if("cuda" IN_LIST harness_FIND_COMPONENTS)
