@@ -34,6 +34,9 @@ harness_share(${HARNESS_PLUGIN_DIR}/python python/start_worker.py python/harness
 file(GLOB python_rivals CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" plugins/python/*.py)
 harness_share(${HARNESS_PLUGIN_DIR} ${python_rivals})
 harness_share(share/man/man1 docs/harness.1)
+if(NOT SKBUILD) # pip installs the package itself
+  harness_share(lib/python python/harness)
+endif()
 if(SKBUILD) # pip's prefix is deep inside the package, so the venv's own share/ gets these too
   install(DIRECTORY configs DESTINATION "${SKBUILD_DATA_DIR}/share/harness" PATTERN reports EXCLUDE)
 endif()
