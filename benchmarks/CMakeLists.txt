@@ -12,3 +12,13 @@ if(TARGET harness_cuda)
   add_library(from_c MODULE python/from_c.cu)
   target_link_libraries(from_c PRIVATE harness_cuda)
 endif()
+
+foreach(suffix "" _cuda)
+  if(TARGET harness_primitives${suffix})
+    add_executable(library_from_c${suffix} library/from_c.c)
+    target_include_directories(library_from_c${suffix} PRIVATE "${PROJECT_SOURCE_DIR}/library")
+    target_compile_definitions(library_from_c${suffix} PRIVATE $<$<BOOL:${suffix}>:ON_GPU>)
+    target_link_libraries(library_from_c${suffix} PRIVATE harness_primitives${suffix} primitives_job
+                          ${CMAKE_DL_LIBS})
+  endif()
+endforeach()

@@ -28,6 +28,6 @@ function(harness_add_script_test name script)
     "HARNESS=$<TARGET_FILE:harness>;SOURCE_DIR=${PROJECT_SOURCE_DIR};BINARY_DIR=${PROJECT_BINARY_DIR}")
 endfunction()
 
-foreach(area check classics core cpu cuda experiment python report rivals ship timing)
+foreach(area check classics core cpu cuda experiment library python report rivals ship timing)
   add_subdirectory(${area})
 endforeach()

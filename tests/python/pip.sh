@@ -21,3 +21,5 @@ expect_exit 0 mine/experiment.ini --set size=1000 --set samples=5 --set baseline
 expect_all_ok run mine
 expect_all_ok run numpy
 expect_text run/environment.csv "backend.mine.interpreter,$PWD/venv/bin/python"
+
+expect_equal "$(venv/bin/python "$SOURCE_DIR/examples/moving_average.py" 0.5 <<<"8 4 16")" 10.0

@@ -6,10 +6,6 @@ harness_add_script_test(ship.scaffold scaffold.sh)
 harness_add_script_test(ship.wrap wrap.sh "${CMAKE_C_COMPILER}")
 harness_add_script_test(ship.manual manual.sh)
 
-# Python cannot load a plugin that needs the sanitizers' runtime.
-if(NOT HARNESS_SANITIZE)
-  harness_add_script_test(ship.ctypes ctypes.sh)
-endif()
 if(TARGET harness_cuda)
   harness_add_script_test(ship.scaffold_cuda scaffold_cuda.sh "${CMAKE_CUDA_COMPILER}")
 endif()
