@@ -8,10 +8,10 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* Some rows of one strip. Rows are numbered through all the blocks. */
-typedef struct strip_part {
+/* Some rows of one panel. Rows are numbered through all the blocks. */
+typedef struct panel_part {
     size_t strip, block, first_row, rows;
-} strip_part;
+} panel_part;
 
 static size_t strip_start(const task_plan *plan, size_t strip)
 {
@@ -21,8 +21,8 @@ static size_t strip_start(const task_plan *plan, size_t strip)
     return plan->shape.inner / tiling->grain * strip / tiling->strips * tiling->grain;
 }
 
-/* The job that does the task's own primitive on a part, which starts a block. */
-static kernel_columns_job wide_job(const harness_task *task, strip_part part,
+/* The job that does the task's own primitive on a part, as if that were a whole panel. */
+static kernel_columns_job wide_job(const harness_task *task, panel_part part,
                                    kernel_lane_summaries *state)
 {
     const task_plan *plan = task->plan;
@@ -32,13 +32,15 @@ static kernel_columns_job wide_job(const harness_task *task, strip_part part,
     size_t at = part.first_row * inner,
            index = arrays_index(plan, at, at + inner, task->n) + column;
     ptrdiff_t stride = plan->shape.reverse ? -(ptrdiff_t)inner : (ptrdiff_t)inner;
+    bool by_single_rows = plan->columns.by_single_rows;
     /* At least one sweep of the kernel ahead. */
-    size_t rows_ahead = MAX(KERNEL_SWEEP_ROWS, KERNEL_AHEAD_BYTES / (width * plan->operand_bytes));
+    size_t rows_ahead = MAX(by_single_rows ? 1 : KERNEL_SWEEP_ROWS,
+                            KERNEL_AHEAD_BYTES / (width * plan->operand_bytes));
     bool scans = task->primitive == HARNESS_SCAN;
     bool rows_are_aligned = ((uintptr_t)task->out | inner * result_bytes) % CACHE_LINE_BYTES == 0;
     return (kernel_columns_job){
-        .scan.input = arrays_input_at(task, index, 0,
-                                      arrays_prefetch(task) ? (ptrdiff_t)rows_ahead * stride : 0),
+        .scan.input =
+            arrays_input_at(task, index, 0, plan->uncached ? (ptrdiff_t)rows_ahead * stride : 0),
         .scan.out = scans ? arrays_output_at(task, index)
                           : (char *)arrays_block_results(task, part.block) + column * result_bytes,
         .scan.inclusive = task->inclusive,
@@ -47,6 +49,7 @@ static kernel_columns_job wide_job(const harness_task *task, strip_part part,
         .blocks = 1,
         .rows = part.rows,
         .width = width,
+        .by_single_rows = by_single_rows,
         .init = task->init,
         .state = state,
     };
@@ -60,7 +63,7 @@ static void run_whole_blocks(const harness_task *task, size_t strip, size_t bloc
         kernel_lane_summaries state[STRIP_SUMMARIES];
         size_t length = plan->shape.length;
         kernel_columns_job job =
-            wide_job(task, (strip_part){strip, block, block * length, length}, state);
+            wide_job(task, (panel_part){strip, block, block * length, length}, state);
         job.blocks = end_block - block;
         (scans ? plan->op->scan_columns : plan->op->fold_columns)(&job);
     } else if (scans) {
@@ -92,7 +95,7 @@ static void steal_panels(const harness_task *task, size_t thread, uint64_t call,
     tiles_steal(task, thread, call, run_panels);
 }
 
-static void summarise_piece(const harness_task *task, strip_part piece,
+static void summarise_piece(const harness_task *task, panel_part piece,
                             kernel_lane_summaries *state)
 {
     const task_plan *plan = task->plan;
@@ -107,7 +110,7 @@ static void summarise_piece(const harness_task *task, strip_part piece,
 }
 
 /* If it `resumes`, `state` holds the summaries of the block's earlier rows. */
-static void scan_piece(const harness_task *task, strip_part piece, kernel_lane_summaries *state,
+static void scan_piece(const harness_task *task, panel_part piece, kernel_lane_summaries *state,
                        bool resumes)
 {
     const task_plan *plan = task->plan;
@@ -125,7 +128,7 @@ static void scan_piece(const harness_task *task, strip_part piece, kernel_lane_s
 }
 
 /* Stores the results of a fold from the summaries of a whole panel. */
-static void store_results(const harness_task *task, strip_part piece, kernel_lane_summaries *state)
+static void store_results(const harness_task *task, panel_part piece, kernel_lane_summaries *state)
 {
     const task_plan *plan = task->plan;
     kernel_columns_job job = wide_job(task, piece, state);
@@ -155,7 +158,7 @@ static void run_piece(const harness_task *task, size_t tile, uint64_t call)
     const column_tiling *tiling = &plan->columns;
     size_t panels = plan->shape.outer * tiling->strips, panel = tile % panels;
     size_t block = panel / tiling->strips, row = tile / panels * tiling->piece_rows;
-    strip_part piece = {panel % tiling->strips, block, block * plan->shape.length + row,
+    panel_part piece = {panel % tiling->strips, block, block * plan->shape.length + row,
                         MIN(tiling->piece_rows, plan->shape.length - row)};
     size_t width = strip_start(plan, piece.strip + 1) - strip_start(plan, piece.strip);
     size_t vectors = howmany(width, plan->type->lanes);

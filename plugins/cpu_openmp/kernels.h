@@ -66,7 +66,7 @@ typedef struct kernel_scan_step {
 } kernel_scan_step;
 
 typedef struct kernel_scan_pattern {
-    size_t level_count;
+    size_t stride, level_count;
     kernel_scan_step levels[KERNEL_MOST_LEVELS];
     kernel_scan_step carry; /* its sources are lanes of the previous vector */
 } kernel_scan_pattern;
@@ -114,6 +114,7 @@ typedef struct kernel_columns_job {
     kernel_scan_job scan;
     ptrdiff_t stride; /* operands from a row to the next, and results from a block to the next */
     size_t blocks, rows, width;
+    bool by_single_rows; /* read memory in order, not KERNEL_SWEEP_ROWS rows side by side */
     harness_value init;
     kernel_lane_summaries *state; /* one for each vector of `width`, rounded up */
     bool resumes;                 /* continue from `state`, not from `init` */

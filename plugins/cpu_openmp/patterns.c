@@ -17,6 +17,7 @@ void patterns_make_scan(kernel_scan_pattern *pattern, const kernel_type *type, s
         set_lane(&pattern->carry.blockers, type, lane, column_bits[lane]);
         column = column + 1 < stride ? column + 1 : 0;
     }
+    pattern->stride = stride;
     pattern->level_count = 0;
     for (size_t level = 0; stride << level < type->lanes; level++) {
         kernel_scan_step *step = &pattern->levels[level];

@@ -19,15 +19,16 @@ typedef struct task_shape {
 
 /* Columns are cut into strips of adjacent ones. A panel is one strip of one block. */
 typedef struct column_tiling {
-    size_t strips;     /* per block */
-    size_t grain;      /* strips start at multiples of this many columns */
-    size_t pieces;     /* tiles per panel; if 1, a tile is a run of whole panels */
-    size_t piece_rows; /* the last piece may be shorter */
+    size_t strips;       /* per block */
+    size_t grain;        /* strips start at multiples of this many columns */
+    size_t pieces;       /* tiles per panel; if 1, a tile is a run of whole panels */
+    size_t piece_rows;   /* the last piece may be shorter */
+    bool by_single_rows; /* as in kernel_columns_job */
 } column_tiling;
 
 enum {
-    STRIP_BYTES = 4096, /* in lanes; the last strip of a block may be up to a grain wider */
-    STRIP_SUMMARIES = STRIP_BYTES / sizeof(kernel_vector) + 4 /* holds the widest strip's */
+    MOST_STRIP_BYTES = 16 << 10, /* in lanes; the last strip of a block may be a grain wider */
+    STRIP_SUMMARIES = MOST_STRIP_BYTES / sizeof(kernel_vector) + 4 /* holds the widest strip's */
 };
 
 typedef struct task_plan {

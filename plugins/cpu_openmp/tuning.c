@@ -17,8 +17,12 @@ enum {
     LEAST_STRIP_BYTES = 512,      /* of input; narrower strips waste the memory's bandwidth */
     LEAST_PIECE_ROWS = 16,        /* or the carry would be as much work as the piece */
     RAGGED_LINE_WORK = 12,        /* a ragged line costs about as much as this many elements */
-    LONG_SCAN = 384,              /* from these lengths, the kernels for one line are faster */
-    LONG_FOLD = 512,
+    CACHED_STRIP_BYTES = 4096,    /* in lanes; the summaries then stay in the first-level cache */
+    WIDE_ROW_VECTORS = 16, /* from here, a row hides the latency of reloading the summaries */
+    /* From these lengths, the kernels for one line are faster than those for short lines. */
+    LONG_CACHED_ROW = 96,      /* elements, instead of the segmented scan */
+    LONG_SEGMENT_VECTORS = 24, /* the same, if ragged or written with non-temporal stores */
+    LONG_FOLD_VECTORS = 32,    /* instead of the tree */
     TILE_GRAIN = 256 /* tiles start a multiple of this many elements in, so all are aligned alike */
 };
 
@@ -65,7 +69,8 @@ static void tile_columns(task_plan *plan, size_t threads, size_t free_tiles, siz
     column_tiling *tiling = &plan->columns;
     tiling->grain = MAX(type->lanes, CACHE_LINE_BYTES / type->result_bytes);
     size_t grains = MAX(shape->inner / tiling->grain, 1);
-    size_t fewest = howmany(grains, STRIP_BYTES / type->lane_bytes / tiling->grain);
+    size_t strip_bytes = plan->uncached ? MOST_STRIP_BYTES : CACHED_STRIP_BYTES;
+    size_t fewest = howmany(grains, strip_bytes / type->lane_bytes / tiling->grain);
     size_t most = MAX(fewest, shape->inner * plan->operand_bytes / LEAST_STRIP_BYTES);
     tiling->strips = fewest;
     while (tiling->strips < most && !is_balanced(shape->outer * tiling->strips, threads))
@@ -84,6 +89,16 @@ static void tile_columns(task_plan *plan, size_t threads, size_t free_tiles, siz
     plan->tile_count = panels * tiling->pieces;
 }
 
+static size_t long_length(const task_plan *plan, bool uses_segmented_scan)
+{
+    size_t lanes = plan->type->lanes;
+    if (!uses_segmented_scan)
+        return LONG_FOLD_VECTORS * MAX(lanes, KERNEL_MOST_LANES / 2);
+    if (plan->shape.is_ragged || plan->uncached)
+        return MAX(LONG_SEGMENT_VECTORS * lanes, LONG_CACHED_ROW);
+    return LONG_CACHED_ROW;
+}
+
 void tuning_choose_tiles(task_plan *plan, const harness_task *task)
 {
     const task_shape *shape = &plan->shape;
@@ -96,7 +111,7 @@ void tuning_choose_tiles(task_plan *plan, const harness_task *task)
                                                                : shape->outer * shape->inner;
     size_t bytes = in_bytes + results * plan->type->result_bytes;
     plan->uncached = tuning_exceeds_cache(bytes);
-    plan->long_length = is_flat ? 0 : scans ? LONG_SCAN : LONG_FOLD;
+    plan->long_length = is_flat ? 0 : long_length(plan, scans || is_affine);
 
     int64_t asked = task->params[HOST_PARAM_THREADS];
     /* These take about twice as long for each byte as a flat sum. */
@@ -115,5 +130,8 @@ void tuning_choose_tiles(task_plan *plan, const harness_task *task)
         tile_columns(plan, threads, free_tiles, scans ? scan_tiles : free_tiles);
     else
         tile_lines(plan, task->n, scans ? scan_tiles : free_tiles);
+    /* Hardware prefetchers do best on one stream of addresses. */
+    plan->columns.by_single_rows = plan->exceeds_core_caches && plan->columns.strips == 1 &&
+                                   shape->inner >= WIDE_ROW_VECTORS * plan->type->lanes;
     plan->threads = MIN(threads, plan->tile_count);
 }

@@ -18,7 +18,7 @@ INLINE void columns_step(harness_op op, bool scans, const kernel_columns_job *jo
     if (job->scan.input.prefetch) {
         UNROLL
         for (size_t row = 0; row < rows; row++)
-            input_prefetch(op, job->scan.input, index + (ptrdiff_t)row * job->stride, LANES, false);
+            input_prefetch(op, job->scan.input, index + (ptrdiff_t)row * job->stride, LANES, true);
     }
     UNROLL
     for (size_t row = 0; row < rows; row++) {
@@ -68,7 +68,7 @@ INLINE void columns_block(harness_op op, bool scans, const kernel_columns_job *j
     for (size_t left = job->rows; left > 0;) {
         size_t rows = is_compensated(op) ? MIN(left, KERNEL_CHAIN_STEPS) : left;
         left -= rows;
-        for (; rows >= KERNEL_SWEEP_ROWS;
+        for (; !job->by_single_rows && rows >= KERNEL_SWEEP_ROWS;
              rows -= KERNEL_SWEEP_ROWS, index += KERNEL_SWEEP_ROWS * job->stride)
             columns_sweep(op, scans, job, index, KERNEL_SWEEP_ROWS);
         for (; rows > 0; rows--, index += job->stride)

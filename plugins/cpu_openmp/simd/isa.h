@@ -38,6 +38,12 @@
 #define BLOCK_BYTES VECTOR_BYTES
 #endif
 
+#if VECTOR_BYTES == 16 && defined(X86)
+#define HAS_TABLE_PERMUTE 0
+#else
+#define HAS_TABLE_PERMUTE 1
+#endif
+
 typedef long long bits __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t words __attribute__((vector_size(VECTOR_BYTES)));
 

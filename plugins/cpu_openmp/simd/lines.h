@@ -48,18 +48,15 @@ INLINE operands line_to_vector(harness_op op, const kernel_lines_job *job, size_
     return combine_keeping_nan(op, all, load_first(op, input, index, end - index));
 }
 
-/* Combines neighbouring lanes of `count` vectors, a power of two, until one vector is left. */
-INLINE operands combine_tree(harness_op op, operands *vectors, size_t count)
+/* Combines neighbouring lanes of `count` vectors, a power of two, until one vector is left. The
+ * tree is stored as a heap, so they are nodes `count` up to twice that. */
+INLINE operands combine_tree(harness_op op, operands *nodes, size_t count)
 {
     UNROLL
-    for (size_t left = LANES / 2; left > 0; left /= 2) {
-        if (left >= count)
-            continue;
-        UNROLL
-        for (size_t i = 0; i < left; i++)
-            vectors[i] = combine_neighbours(op, vectors[2 * i], vectors[2 * i + 1]);
-    }
-    return vectors[0];
+    for (size_t i = LANES - 1; i > 0; i--)
+        if (i < count)
+            nodes[i] = combine_neighbours(op, nodes[2 * i], nodes[2 * i + 1]);
+    return nodes[1];
 }
 
 /* Fills `vectors` with `count` rows from row number `row`, as the pattern says. */
@@ -79,31 +76,38 @@ INLINE void load_short_rows(harness_op op, const kernel_lines_job *job, size_t r
 
 /* Fills `vectors` with one for each of `count` lines from line number `line`. */
 INLINE void load_lines(harness_op op, const kernel_lines_job *job, size_t line, size_t count,
-                       operands *vectors)
+                       vector *vectors)
 {
     const int64_t *offsets = job->offsets;
     size_t index = offsets ? (size_t)offsets[line] : job->first + line * job->length;
     for (size_t i = 0; i < count; i++) {
         size_t end = offsets ? (size_t)offsets[line + i + 1] : index + job->length;
-        vectors[i].value = line_to_vector(op, job, index, end).value;
+        vectors[i] = line_to_vector(op, job, index, end).value;
         index = end;
     }
     for (size_t i = count; i < LANES; i++)
-        vectors[i].value = identity(op).value;
+        vectors[i] = identity(op).value;
 }
 
 INLINE void fold_lines(harness_op op, kernel_lines_job job)
 {
-    operands init = {.value = vector_of_value(job.init)}, vectors[LANES] = {0};
+    operands init = {.value = vector_of_value(job.init)}, row_nodes[2 * LANES] = {0};
     for (size_t line = 0; line < job.count; line += LANES) {
         size_t count = MIN(job.count - line, LANES);
-
-        if (op == HARNESS_AFFINE || job.pattern)
-            load_short_rows(op, &job, line, count, vectors);
-        else
-            load_lines(op, &job, line, count, vectors);
-        operands folded =
-            combine_tree(op, vectors, job.pattern ? job.pattern->lanes_per_row : LANES);
+        operands folded;
+        if (op == HARNESS_AFFINE || job.pattern) {
+            load_short_rows(op, &job, line, count, row_nodes + job.pattern->lanes_per_row);
+            folded = combine_tree(op, row_nodes, job.pattern->lanes_per_row);
+        } else {
+            /* The whole tree has a constant size, and its inner nodes stay in registers. */
+            vector leaves[LANES];
+            operands nodes[2 * LANES];
+            load_lines(op, &job, line, count, leaves);
+            UNROLL
+            for (size_t i = 0; i < LANES; i++)
+                nodes[LANES + i] = (operands){.value = leaves[i]};
+            folded = combine_tree(op, nodes, LANES);
+        }
         vector results = combine_keeping_nan(op, init, folded).value;
         if (count == LANES)
             vector_store((result *)job.out + line, results);

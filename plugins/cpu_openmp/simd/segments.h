@@ -19,6 +19,7 @@ typedef struct scan_step {
 typedef struct segment_scanner {
     scan_step levels[KERNEL_MOST_LEVELS], carry;
     size_t level_count;
+    bool is_adjacent;
     vector init;
     summaries previous; /* the previous vector's prefixes */
 } segment_scanner;
@@ -26,6 +27,34 @@ typedef struct segment_scanner {
 INLINE scan_step scan_step_load(const kernel_scan_step *stored)
 {
     return (scan_step){(lanes)words_load(&stored->sources), words_load(&stored->blockers)};
+}
+
+/* Permutes by `sources`, which equals the constant `usual` if a line's elements are adjacent. SSE2
+ * has instructions for constant permutations only. */
+INLINE vector step_permute(const segment_scanner *state, vector values, lanes sources, lanes usual)
+{
+    if (!HAS_TABLE_PERMUTE && __builtin_expect(state->is_adjacent, 1))
+        return vector_shuffle(values, values, usual);
+    return vector_permute(values, sources);
+}
+
+/* The operands that a level of the scan combines with. */
+INLINE operands level_sources(const segment_scanner *state, size_t level, operands all)
+{
+    lanes sources = state->levels[level].sources;
+    lanes usual = (lane_numbers() - (lane_number)(1 << level)) & (lane_number)(LANES - 1);
+    return (operands){step_permute(state, all.value, sources, usual),
+                      step_permute(state, all.scale, sources, usual)};
+}
+
+/* For each lane, the previous vector's last prefix in the same column. */
+INLINE summaries carry_sources(const segment_scanner *state)
+{
+    lanes sources = state->carry.sources, last = (lanes){0} + (lane_number)(LANES - 1);
+    summaries all = state->previous;
+    return (summaries){{step_permute(state, all.folded.value, sources, last),
+                        step_permute(state, all.folded.scale, sources, last)},
+                       step_permute(state, all.error, sources, last)};
 }
 
 /* `later`, combined with `earlier` in the chosen lanes. */
@@ -52,18 +81,16 @@ INLINE vector segments_step(harness_op op, segment_scanner *state, const kernel_
     for (size_t level = 0; level < SCAN_LEVELS; level++) {
         if (level >= state->level_count)
             break;
-        scan_step doubling = state->levels[level];
-        next = combine_where(op, mask_of_disjoint(heads, doubling.blockers),
-                             operands_permute(next, doubling.sources), next);
+
+        next = combine_where(op, mask_of_disjoint(heads, state->levels[level].blockers),
+                             level_sources(state, level, next), next);
     }
 
     /* What precedes each lane's part of its line: the previous vector's prefix, or `init`. */
-    lanes sources = state->carry.sources;
     lane_mask continues = mask_of_disjoint(heads, state->carry.blockers);
-    summaries before = summaries_of(operands_permute(state->previous.folded, sources));
+    summaries before = carry_sources(state);
     before.folded.value = mask_select(continues, before.folded.value, state->init);
-    if (is_compensated(op))
-        before.error = mask_keep(continues, vector_permute(state->previous.error, sources));
+    before.error = mask_keep(continues, before.error);
 
     vector scale = state->previous.folded.scale;
     state->previous = summaries_extend(op, before, next);
@@ -72,10 +99,10 @@ INLINE vector segments_step(harness_op op, segment_scanner *state, const kernel_
                                        : scale;
     if (job->scan.inclusive)
         return summaries_value(op, state->previous);
-    scan_step lag = state->levels[0];
-    summaries lagged = summaries_extend(op, before, operands_permute(next, lag.sources));
-    return mask_select(mask_of_disjoint(heads, lag.blockers), summaries_value(op, lagged),
-                       summaries_value(op, before));
+
+    summaries lagged = summaries_extend(op, before, level_sources(state, 0, next));
+    return mask_select(mask_of_disjoint(heads, state->levels[0].blockers),
+                       summaries_value(op, lagged), summaries_value(op, before));
 }
 
 /* The last LANES of the lanes of `earlier` followed by the first `count` lanes of `later`. */
@@ -94,6 +121,7 @@ INLINE void scan_segments(harness_op op, kernel_segments_job job)
     segment_scanner state = {
         .carry = scan_step_load(&job.pattern->carry),
         .level_count = job.pattern->level_count,
+        .is_adjacent = job.pattern->stride == 1,
         .init = vector_of_value(job.init),
         .previous = job.resumes ? summaries_load(op, job.state, 0) : summaries_of(identity(op)),
     };

@@ -162,7 +162,7 @@ INLINE vector vector_permute(vector values, lanes source)
     words halves = (words)source * 2 + (words){0, 1, 0, 1, 0, 1, 0, 1};
     return (vector)_mm256_permutevar8x32_epi32((bits)values, (bits)halves);
 #elif defined(__clang__)
-    return vector_shuffle(values, values, source & (LANES - 1));
+    return vector_shuffle(values, values, source & (lane_number)(LANES - 1));
 #else
     return __builtin_shuffle(values, source);
 #endif
