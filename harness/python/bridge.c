@@ -209,3 +209,13 @@ int python_serve(const char *path, const char *gpu_library, const struct python_
     bridge.gpu_library = gpu_library;
     return serve_plugin(path, load);
 }
+
+static bool skip(struct plugin *plugin, const char *reason)
+{
+    return outcome_set(plugin->outcome, STATUS_SKIPPED, "%.511s", reason);
+}
+
+int python_serve_nothing(const char *reason)
+{
+    return serve_plugin(reason, skip);
+}

@@ -24,6 +24,8 @@ struct python_hooks {
 /* The life of the worker. `gpu_library` need not exist. Returns the exit status. */
 PYTHON_EXPORT int python_serve(const char *path, const char *gpu_library,
                                const struct python_hooks *given);
+/* In its place, for an interpreter that is too old: the backend's rows are skipped. */
+PYTHON_EXPORT int python_serve_nothing(const char *reason);
 PYTHON_EXPORT void python_explain(const char *message);
 
 /* For `load`. The fields are those of <harness/backend.h>; all text is copied. */

@@ -34,7 +34,9 @@ printf '%s\n' 'import not_installed' "$scan" >mine.py
 expect_skipped "has no package \`not_installed\`" --set mine.block=4
 printf '%s\n' "$scan" >mine.py
 HARNESS_PYTHON=/nowhere/python expect_skipped /nowhere/python
-mkdir tools
+mkdir old tools
+echo 'import sys; sys.version_info = (3, 6, 8)' >old/sitecustomize.py
+PYTHONPATH=$PWD/old expect_skipped "is Python 3.6"
 ln -s "$(command -v rm)" "$(command -v grep)" "$(command -v sort)" tools
 HARNESS_PYTHON='' PATH=$PWD/tools expect_skipped "no \`python3\` on the path"
 
