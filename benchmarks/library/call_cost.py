@@ -20,7 +20,7 @@ import harness
 KIND = sys.argv[1]
 framework = importlib.import_module(KIND)
 ON_DEVICE = {"device": "cuda"} if KIND == "torch" else {}
-ROW_LENGTH, SEGMENT_LENGTH = 1024, 32  # as in from_c.c
+ROW_LENGTH, SEGMENT_LENGTH, ROUNDS, LEAST_BATCH_US = 1024, 32, 11, 5000  # as in from_c.c
 
 
 def finished_us() -> float:
@@ -29,28 +29,31 @@ def finished_us() -> float:
     return time.perf_counter() * 1e6
 
 
-def median_us(call: Callable[[], object], calls: int) -> float:
-    times = []
-    for _ in range(1 + 11):
-        start = finished_us()
-        for _ in range(calls):
-            call()
-        times.append((finished_us() - start) / calls)
-    return statistics.median(times[1:])
+def time_calls(call: Callable[[], object], calls: int = 2) -> float:
+    start = finished_us()
+    for _ in range(calls):
+        call()
+    elapsed_us = finished_us() - start
+    return elapsed_us / calls if elapsed_us >= LEAST_BATCH_US else time_calls(call, 2 * calls)
 
 
-def ones(n: int) -> Any:
-    return framework.ones(n, dtype=framework.float32, **ON_DEVICE)
+def median_us(call: Callable[[], object]) -> float:
+    return statistics.median(time_calls(call) for _ in range(ROUNDS))
+
+
+def zeros(n: int) -> Any:
+    """In memory that has been written, which that of numpy.zeros has not."""
+    return 0 * framework.ones(n, dtype=framework.float32, **ON_DEVICE)
 
 
 def python_us(name: str, lines: str, n: int) -> float:
-    x, options = ones(n), dict[str, Any]()
+    x, options = zeros(n), dict[str, Any]()
     if lines == "rows":
         x, options["axis"] = x.reshape(-1, ROW_LENGTH), 1
     if lines == "ragged":
         options["offsets"] = framework.arange(0, n + 1, SEGMENT_LENGTH, **ON_DEVICE)
     call = functools.partial(getattr(harness, name), x, **options)
-    return median_us(functools.partial(call, out=call()), max(10, min(2000, 400_000_000 // n)))
+    return median_us(functools.partial(call, out=call()))
 
 
 def main() -> None:
@@ -65,9 +68,9 @@ def main() -> None:
             f"{row['call']:14} {row['lines']:6} {row['n']:>9} {plugin_us:10.2f} {c_us:10.2f} "
             f"{c_us / plugin_us:6.3f} {ours_us:10.2f} {ours_us / plugin_us:6.3f}"
         )
-    x = ones(1000)
-    ours_us = median_us(lambda: harness.inclusive_scan(x), 2000)
-    rival_us = median_us(lambda: framework.cumsum(x, 0), 2000)
+    x = zeros(1000)
+    ours_us = median_us(lambda: harness.inclusive_scan(x))
+    rival_us = median_us(lambda: framework.cumsum(x, 0))
     print(f"1,000 elements to a new array: {ours_us:.2f} us; {KIND}.cumsum {rival_us:.2f} us")
 
 

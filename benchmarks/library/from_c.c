@@ -12,13 +12,14 @@
 #include <unistd.h>
 
 #ifdef ON_GPU
-#define CALL(name, job) harness_cuda_##name(job, (struct CUstream_st *)2) /* cudaStreamPerThread   \
-                                                                           */
+static struct CUstream_st *stream;
+#define CALL(name, job) harness_cuda_##name(job, stream)
 #else
 #define CALL(name, job) harness_##name(job)
 #endif
 
-enum { MOST_ELEMENTS = 1 << 26, ROW_LENGTH = 1024, SEGMENT_LENGTH = 32, ROUNDS = 11 };
+enum { MOST_ELEMENTS = 1 << 26, ROW_LENGTH = 1024, SEGMENT_LENGTH = 32 };
+enum { ROUNDS = 11, LEAST_BATCH_US = 5000 };
 
 static const harness_backend *backend;
 static harness_context context = {.size = sizeof context};
@@ -58,20 +59,20 @@ static double finished_us(void)
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
-/* Through the plugin if there is a `task`. The first calls warm up. */
+/* Through the plugin if there is a `task`. Batches double, which warms up, until one is long. */
 static double time_calls(const harness_job *job, bool scans, const harness_task *task)
 {
-    const int calls = job->n < 1 << 20 ? 2000 : job->n < MOST_ELEMENTS ? 100 : 10;
-    double start = 0;
-    for (int call = -calls / 4; call < calls; call++) {
-        if (call == 0)
-            start = finished_us();
-        if (task)
-            check((scans ? backend->scan : backend->reduce)(&context, task));
-        else
-            check(scans ? CALL(inclusive_scan, job) : CALL(reduce, job));
+    for (int calls = 2;; calls *= 2) {
+        const double start = finished_us();
+        for (int call = 0; call < calls; call++)
+            if (task)
+                check((scans ? backend->scan : backend->reduce)(&context, task));
+            else
+                check(scans ? CALL(inclusive_scan, job) : CALL(reduce, job));
+        const double elapsed_us = finished_us() - start;
+        if (elapsed_us >= LEAST_BATCH_US)
+            return elapsed_us / calls;
     }
-    return (finished_us() - start) / calls;
 }
 
 static int compare_times(const void *one, const void *other)
@@ -112,6 +113,12 @@ int main(int argc, char **argv)
     backend = table();
     if (backend->open)
         check(backend->open(&context));
+#ifdef ON_GPU
+    /* A non-blocking stream, like the plugin's, from the driver that the plugin has loaded. */
+    int (*create_stream)(struct CUstream_st **, unsigned) =
+        dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuStreamCreate");
+    check(create_stream && create_stream(&stream, 1) == 0 ? HARNESS_OK : HARNESS_UNAVAILABLE);
+#endif
     static harness_job flat;
     flat.in = make_array(MOST_ELEMENTS * sizeof(float), 0);
     flat.out = make_array(MOST_ELEMENTS * sizeof(float), 0);

@@ -107,7 +107,7 @@ class Torch(Numpy):
         self.module.autograd.graph.increment_version(array)
 
     def current_device(self) -> int:
-        return int(self.module.cuda.current_device())
+        return int(self.module._C._cuda_getDevice())  # as in stream(), the public form is slow
 
     def using_device(self, device: int) -> Any:
         return self.module.cuda.device(device)
