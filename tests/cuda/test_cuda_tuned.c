@@ -83,7 +83,24 @@ static harness_task running_sum(harness_type type, uint64_t n, const void *in, v
     return task;
 }
 
-/* The harness shifts all arrays by one offset; a caller through an FFI need not. Each task also
+/* `offsets` go in the second half of the input array. */
+static harness_task ragged_task(harness_primitive primitive, harness_type type, uint64_t n,
+                                const int64_t *offsets, uint64_t segments)
+{
+    uint32_t *device_offsets = device_in + LONGEST / 2;
+    upload(device_offsets, offsets, 2 * (segments + 1));
+    harness_task task = running_sum(type, n, device_in, device_out + SLACK);
+    task.primitive = primitive;
+    task.features = HARNESS_FEATURE_RAGGED;
+    task.out_type = type;
+    task.outer = task.inner = 1;
+    task.length = n;
+    task.segments = segments;
+    task.offsets = (const int64_t *)device_offsets;
+    return task;
+}
+
+/* Each task also
  * starts on scratch memory that holds the last one's results, under the same epoch. */
 static void scans_arrays_that_are_aligned_differently(void **state)
 {
@@ -160,22 +177,38 @@ static void epochs_wrap_around(void **state)
     free(sums);
 }
 
-static void floating_scans_repeat_bit_for_bit(void **state)
+static void assert_calls_repeat(harness_task *task, uint64_t outputs)
+{
+    prepare(task);
+    call(task);
+    float *first = downloaded(task->out, outputs);
+    for (unsigned k = 0; k < 3; k++) {
+        call(task);
+        assert_device_holds(task->out, first, outputs);
+    }
+    free(first);
+}
+
+/* Each line crosses many tiles. */
+static void floating_results_repeat_bit_for_bit(void **state)
 {
     (void)state;
-    const uint64_t n = 40000003;
-    float *floats = random_floats(n, 1, 999);
-    upload(device_in, floats, n);
-    harness_task task = running_sum(HARNESS_F32, n, device_in, device_out);
-    prepare(&task);
-    call(&task);
-    float *first = downloaded(device_out, n);
-    for (unsigned k = 0; k < 3; k++) {
-        call(&task);
-        assert_device_holds(device_out, first, n);
-    }
+    enum { N = 40000008, LINES = 3 };
+    const int64_t offsets[LINES + 1] = {0, 100003, 30000001, N};
+    float *floats = random_floats(N, 1, 999);
+    upload(device_in, floats, N);
     free(floats);
-    free(first);
+    harness_task task = running_sum(HARNESS_F32, N, device_in, device_out);
+    assert_calls_repeat(&task, N);
+    for (harness_primitive primitive = HARNESS_REDUCE; primitive <= HARNESS_SCAN; primitive++) {
+        const uint64_t outputs = primitive == HARNESS_SCAN ? N : LINES;
+        task = ragged_task(primitive, HARNESS_F32, N, offsets, LINES);
+        assert_calls_repeat(&task, outputs);
+        task.features = HARNESS_FEATURE_COLUMNS;
+        task.inner = LINES;
+        task.length = N / LINES;
+        assert_calls_repeat(&task, outputs);
+    }
 }
 
 /* A constant rounds the same way at every step, so long serial chains would show. */
@@ -206,6 +239,34 @@ static void sums_of_a_constant_stay_accurate(void **state)
     }
 }
 
+/* The harness refuses such offsets, but the library cannot see them. */
+static void bad_offsets_cause_no_write_outside_the_output(void **state)
+{
+    (void)state;
+    for (unsigned seed = 0; seed < 4 * SIZE_COUNT; seed++) {
+        const uint64_t n = sizes[seed / 4], segments = n / (1 + seed);
+        int64_t *offsets = alloc_zeroed(segments + 1, sizeof *offsets);
+        for (uint64_t i = 0; i <= segments; i++) {
+            const uint64_t random = hash_at(seed, i),
+                           choices[] = {i * (1 + seed), random % n, random};
+            offsets[i] = (int64_t)choices[hash_at(i, seed) % 3];
+        }
+        harness_task task =
+            ragged_task(seed % 2 ? HARNESS_SCAN : HARNESS_FOLD, HARNESS_U32, n, offsets, segments);
+        task.features |= seed & 2 ? HARNESS_FEATURE_REVERSE : 0;
+        uint32_t *guard = random_words(SLACK, seed);
+        uint32_t *after = device_out + SLACK + (task.primitive == HARNESS_SCAN ? n : segments);
+        upload(device_out, guard, SLACK);
+        upload(after, guard, SLACK);
+        prepare(&task);
+        call(&task);
+        assert_device_holds(device_out, guard, SLACK);
+        assert_device_holds(after, guard, SLACK);
+        free(guard);
+        free(offsets);
+    }
+}
+
 static harness_status allocate(uint32_t **array)
 {
     const uint64_t bytes = sizeof **array * (LONGEST + SLACK);
@@ -230,7 +291,8 @@ int main(void)
         cmocka_unit_test(queued_saxpys_build_on_each_other_at_any_alignments),
         cmocka_unit_test(queued_scans_build_on_each_other),
         cmocka_unit_test(epochs_wrap_around),
-        cmocka_unit_test(floating_scans_repeat_bit_for_bit),
+        cmocka_unit_test(floating_results_repeat_bit_for_bit),
+        cmocka_unit_test(bad_offsets_cause_no_write_outside_the_output),
         cmocka_unit_test(sums_of_a_constant_stay_accurate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
