@@ -1,4 +1,4 @@
-/* Scan and fold of columns.
+/* Scan and fold of columns, in tiles.
  *
  * A block holds one tile in shared memory, and each thread takes a run of rows in one column. It
  * folds the run, learns the fold of the runs and tiles above it, and scans from there. A scan keeps
@@ -7,6 +7,7 @@
 #define CUDA_TUNED_COLUMNS_CUH
 
 #include "block.cuh"
+#include "column_fold.cuh"
 #include "column_tiles.cuh"
 #include "select.cuh"
 #include "tree.cuh"
@@ -278,6 +279,10 @@ cudaError_t plan_columns(Plan &plan, const harness_task &task)
 {
     return with_monoid<Op>(task, [&](auto monoid) {
         using M = decltype(monoid);
+        if (task.primitive != HARNESS_SCAN &&
+            folds_columns_directly(task.length, task.inner, sizeof(typename M::Input),
+                                   Op == HARNESS_AFFINE))
+            return plan_column_fold<M>(plan, task);
         Columns<M> columns;
         plan.shared_bytes = columns.lay_out(plan, task);
         const ColumnTiles &tiles = columns.tiles;

@@ -1,4 +1,4 @@
-/* Every number that was chosen by measurement. docs/gpu-kernels.md explains them. */
+/* Every number that was chosen by measurement. docs/gpu-kernels.md says how to try others. */
 #ifndef CUDA_TUNED_TUNING_CUH
 #define CUDA_TUNED_TUNING_CUH
 
@@ -15,7 +15,7 @@ constexpr uint64_t KiB = 1 << 10, MiB = 1 << 20, any_size = UINT64_MAX;
  * type and operator. */
 struct LaunchTuning {
     uint64_t most_bytes;
-    unsigned threads; /* per block */
+    unsigned threads; /* per block; a power of two for fold and scan */
     unsigned vectors; /* of 16 bytes, that a thread has in flight */
     unsigned fan;     /* other blocks' results that a thread waits for at once; 0 to use a relay */
     bool streams; /* on Hopper: stagger the start, prefetch, and store through the copy engine */
@@ -44,7 +44,7 @@ inline constexpr LaunchTuning saxpy_tunings[] = {
  * cache before they are used. */
 constexpr uint64_t scan_prefetch_bytes = 4 * MiB;
 
-/* It pays only from this much input, and only where as much is written as read. */
+/* Prefetching pays only from this much input, and only where as much is written as read. */
 constexpr uint64_t scan_least_prefetched_bytes = 128 * MiB;
 
 /* The pace at which its first blocks start: about what Hopper's memory gives in one SM clock. */
@@ -99,6 +99,19 @@ constexpr unsigned tuned_strip_columns(uint64_t inner, unsigned input_bytes)
     if (input_bytes == 1 || inner * input_bytes % 32 != 0)
         return tile_threads;
     return input_bytes == 2 || (input_bytes == 4 && inner >= 256) ? 64 : 32;
+}
+
+/* A thread that folds a column directly has this much in flight, and takes at least so many such
+ * batches. */
+constexpr unsigned column_batch_bytes = 64, column_least_batches = 2;
+
+/* Tiles are quicker for short lines, for narrow rows, and for 16-bit pairs in aligned rows. */
+constexpr bool folds_columns_directly(uint64_t length, uint64_t inner, unsigned input_bytes,
+                                      bool has_pairs)
+{
+    const uint64_t row_bytes = inner * input_bytes;
+    return length >= 16 && row_bytes >= 32 &&
+           !(has_pairs && input_bytes == 2 && row_bytes % 16 == 0);
 }
 
 /* One row of a table, as a type that kernels can be compiled for. */
