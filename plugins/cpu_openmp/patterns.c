@@ -10,7 +10,7 @@ void patterns_make_scan(kernel_scan_pattern *pattern, const kernel_type *type, s
                         size_t length)
 {
     /* A bit for each lane, and for those before it that hold the same column. */
-    size_t column_bits[KERNEL_MOST_LANES];
+    size_t column_bits[KERNEL_MOST_LANES] = {0};
     for (size_t lane = 0, column = 0; lane < type->lanes; lane++) {
         column_bits[lane] = (size_t)1 << lane | (lane >= stride ? column_bits[lane - stride] : 0);
         set_lane(&pattern->carry.sources, type, lane, type->lanes - stride + column);

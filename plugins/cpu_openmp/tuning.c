@@ -81,7 +81,7 @@ static void tile_columns(task_plan *plan, size_t threads, size_t free_tiles, siz
         return;
     }
     tiling->strips = fewest;
-    size_t panels = shape->outer * fewest, pieces = MAX(howmany(ordered_tiles, panels), 2);
+    size_t panels = MAX(shape->outer * fewest, 1), pieces = MAX(howmany(ordered_tiles, panels), 2);
     while (panels * pieces % threads != 0)
         pieces++;
     tiling->piece_rows = MAX(howmany(shape->length, pieces), LEAST_PIECE_ROWS);
@@ -116,8 +116,8 @@ void tuning_choose_tiles(task_plan *plan, const harness_task *task)
     int64_t asked = task->params[HOST_PARAM_THREADS];
     /* These take about twice as long for each byte as a flat sum. */
     bool is_costly = plan->type->element_bytes < plan->type->lane_bytes || is_affine || !is_flat;
-    size_t threads =
-        asked == HARNESS_AUTO ? tuning_threads_for(is_costly ? 2 * bytes : bytes) : (size_t)asked;
+    size_t threads = asked == HARNESS_AUTO ? tuning_threads_for(is_costly ? 2 * bytes : bytes)
+                                           : (size_t)MAX(asked, 1);
     plan->exceeds_core_caches = bytes > threads * CORE_CACHE_BYTES;
     plan->steals_tiles =
         threads > 1 && plan->exceeds_core_caches && (plan->uncached || threads > FEW_THREADS);
