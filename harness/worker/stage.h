@@ -20,7 +20,7 @@ struct staged_array {
 };
 
 #define FOR_EACH_ARRAY(array, stage)                                                               \
-    for (struct staged_array *array = (stage)->arrays;                                             \
+    for (struct staged_array * (array) = (stage)->arrays;                                          \
          (array) < (stage)->arrays + ARRAY_ROLE_COUNT; (array)++)
 
 struct stage {
