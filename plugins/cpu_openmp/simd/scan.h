@@ -82,14 +82,17 @@ INLINE size_t scan_batches(harness_op op, scanner *state, kernel_scan_job job, s
     return at;
 }
 
-/* Scans the whole vectors from position `at` up to `end`. Plain, cached input gets loops that test
- * no options. */
+/* Scans the whole vectors from position `at` up to `end`. The commoner cases get loops that test
+ * fewer options. */
 INLINE void scan_vectors(harness_op op, scanner *state, kernel_scan_job job, size_t at, size_t end)
 {
     kernel_scan_job inclusive = {{.in = job.input.in}, job.out, .inclusive = true};
     kernel_scan_job exclusive = {{.in = job.input.in}, job.out, .inclusive = false};
-    if (job.input.prefetch || job.streaming || job.input.reverse || input_is_split(op, job.input))
+    kernel_scan_job plain = {input_as_plain(job.input), job.out, job.inclusive, job.streaming};
+    if (job.input.reverse || input_is_split(op, job.input))
         at = scan_batches(op, state, job, at, end);
+    else if (job.input.prefetch || job.streaming)
+        at = scan_batches(op, state, plain, at, end);
     else if (job.inclusive)
         at = scan_batches(op, state, inclusive, at, end);
     else
