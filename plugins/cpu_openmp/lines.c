@@ -126,7 +126,9 @@ static void post_summary(const harness_task *task, const tile_span *tile, uint64
     if (tile->number + 1 >= plan->tile_count)
         return;
     summary_slot *slot = &plan->slots[tile->number];
-    slot->summaries.open = summarise_open_line(task, tile, 0);
+    /* The tile has been prefetched into the second-level cache. Affine gains from the first too. */
+    ptrdiff_t prefetch = task->op == HARNESS_AFFINE ? arrays_prefetch(task) : 0;
+    slot->summaries.open = summarise_open_line(task, tile, prefetch);
     thread_pool_post(slot, call);
 }
 

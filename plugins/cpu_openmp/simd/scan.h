@@ -64,9 +64,9 @@ INLINE void scan_batch(harness_op op, scanner *state, const kernel_scan_job *job
 {
     operands next[BATCH];
     input_load_vectors(op, job->input, at, next, count);
-    scanner_step(op, state, next, count, job->inclusive);
     size_t index = input_index(job->input, at, count * LANES);
     input_prefetch(op, job->input, (ptrdiff_t)index, count * LANES, false);
+    scanner_step(op, state, next, count, job->inclusive);
     output_store_vectors(job, at, next, count);
 }
 
