@@ -50,9 +50,10 @@ static long double parse_rounding(const char *text, int direction, bool as_doubl
 }
 
 /* A long double holds every i64 and u64, so a whole number rounds the same way up and down. */
-static enum number_status parse_integer(harness_type type, const char *text, void *element)
+static enum number_status parse_integer(harness_type type, struct span written, const char *text,
+                                        void *element)
 {
-    const bool is_short = strlen(text) <= 18 && span_is_digits(without_sign(span_of(text)));
+    const bool is_short = span_length(written) <= 18 && span_is_digits(without_sign(written));
     const long double below =
         is_short ? strtoll(text, NULL, 10) : parse_rounding(text, FE_DOWNWARD, false);
     const bool is_signed = element_types[type].kind == ELEMENT_SIGNED;
@@ -83,7 +84,7 @@ enum number_status number_parse(harness_type type, struct span text, void *eleme
     char copy[LONGEST_NUMBER + 1];
     copy_for_strtod(text, copy);
     if (!element_is_float(type))
-        return parse_integer(type, copy, element);
+        return parse_integer(type, text, copy, element);
     const double real = type == HARNESS_F64   ? strtod(copy, NULL)
                         : type == HARNESS_F32 ? strtof(copy, NULL)
                                               : parse_rounding_to_odd(copy);

@@ -26,7 +26,9 @@ static bool find_program(const char *name, char path[static PATH_MAX])
     const char *variable = getenv("PATH");
     char *rest = strdupa(variable ? variable : "/usr/bin:/bin");
     for (const char *folder; (folder = strsep(&rest, ":"));) {
-        snprintf(path, PATH_MAX, "%s/%s", *folder ? folder : ".", name);
+        char *joined = alloc_format("%s/%s", *folder ? folder : ".", name);
+        text_copy(path, PATH_MAX, joined);
+        free(joined);
         if (is_program(path))
             return true;
     }
