@@ -1,5 +1,5 @@
 /* Other programs can delay the host at any moment, and make an honest backend look false. So each
- * test is tried many times, and fails only if every try does. */
+ * test is tried many times before it fails a row. */
 #include "worker/clock_check.h"
 
 #include "worker/stopwatch.h"
