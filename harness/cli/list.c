@@ -80,7 +80,7 @@ static void print_param(const struct backend_info *info, const struct param_info
     putchar('\n');
 }
 
-static void print_backend(const struct backend_info *info)
+static void print_backend(const struct backend_info *info, bool named)
 {
     printf("%s%s%s\n", info->name, *info->help ? ": " : "", info->help);
     if (*info->absent) {
@@ -88,7 +88,11 @@ static void print_backend(const struct backend_info *info)
         return;
     }
     printf("  file: %s\n", info->path);
-    print_devices(info);
+    /* Opening a Python backend imports its framework, which takes seconds. */
+    if (named || !backend_path_is_python(info->path))
+        print_devices(info);
+    else
+        printf("  devices: not tried; `harness list %s` opens them\n", info->name);
     fputs("  primitives:", stdout);
     for (int primitive = 0; primitive < PRIMITIVE_COUNT; primitive++)
         if (info->offers[primitive])
@@ -120,7 +124,7 @@ static int list_backend(struct catalog *catalog, const char *name, bool named)
         printf("%s\n  cannot run here: %s\n", name, error.message);
         return EXIT_FINE;
     }
-    print_backend(info);
+    print_backend(info, named);
     return EXIT_FINE;
 }
 
@@ -184,6 +188,7 @@ const struct command list_command = {
     .summary = "backends, devices, variants and parameters",
     .description = "Shows each backend's devices, variants and parameters, or why it cannot run "
                    "here. BACKEND is a name or the path of a plugin. Without one, it shows all "
-                   "that are in HARNESS_PLUGIN_PATH or installed with this program.",
+                   "that are in HARNESS_PLUGIN_PATH or installed with this program, but does "
+                   "not open the devices of those in Python.",
     .run = run,
 };

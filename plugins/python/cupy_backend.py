@@ -2,20 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-import cupy
-from numpy_like import scan_lines, ufunc_for
-from rival_common import rounds_sums
+from rival_common import call, prepare_with
 
 from harness_worker.task import Task
 
 device = "cuda"
 arrays = "cupy"
 features = ["rows", "columns", "reverse", "widen", "u8"]
-
-SAXPY_F32 = cupy.ElementwiseKernel("T x, float32 a", "T y", "y = a * (float)x + (float)y", "saxpy")
-SAXPY_F64 = cupy.ElementwiseKernel("T x, float64 a", "T y", "y = a * x + y", "daxpy")
 
 
 def supports(task: Task) -> bool | str:
@@ -30,28 +23,5 @@ def supports(task: Task) -> bool | str:
     return True
 
 
-def reduce(x: Any, out: Any, task: Task) -> Any:
-    """It returns new arrays: CUB's results would be copied to `out`, and `min` can fail on one."""
-    if not x.size:
-        return out.fill(task.init)
-    axis = None if x.ndim == 1 else task.axis
-    dtype = cupy.float32 if rounds_sums(task) else out.dtype
-    result = x.sum(axis, dtype) if task.op == "sum" else getattr(x, task.op)(axis)
-    if task.init != task.identity:
-        ufunc_for(cupy, task)(result, result.dtype.type(task.init), out=result)
-    return result.astype(out.dtype, order="C", copy=False)
-
-
-fold = reduce  # these operators commute
-
-
-def cumsum(x: Any, axis: int, dtype: Any, out: Any) -> Any:
-    return cupy.cumsum(x, None if x.ndim == 1 else axis, dtype, out)  # CUB serves only axis=None
-
-
-def scan(x: Any, out: Any, task: Task) -> None:
-    scan_lines(cupy, cumsum, x, out, task)
-
-
-def saxpy(x: Any, out: Any, task: Task) -> None:
-    (SAXPY_F64 if task.type == "f64" else SAXPY_F32)(x, task.alpha, out)
+prepare = prepare_with("cupy_calls")
+reduce = scan = fold = saxpy = call

@@ -8,27 +8,17 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from jax import lax
-from rival_common import accumulator, job_key, part
+from rival_common import CompiledJobs, Kernel, accumulator, part
 
 from harness_worker.frameworks import dtype_name
 from harness_worker.task import Task
-
-features = ["rows", "columns", "ragged", "reverse", "split", "widen", "u8", "half_affine"]
 
 COMBINE = {"sum": jnp.add, "min": jnp.minimum, "max": jnp.maximum}
 EXTREME = {"min": jnp.min, "max": jnp.max}
 SCAN = {"sum": lax.cumsum, "min": lax.cummin, "max": lax.cummax}
 SEGMENT = {"sum": jax.ops.segment_sum, "min": jax.ops.segment_min, "max": jax.ops.segment_max}
 
-_jitted: dict[tuple[object, ...], Any] = {}  # of the last job
-
-
-def supports(task: Task) -> bool | str:
-    if task.in_place:
-        return "JAX cannot write into an array that it is lent"
-    if "ragged" in task.features and (task.primitive == "scan" or task.op == "affine"):
-        return "JAX has no segmented scan"
-    return True
+_jitted = CompiledJobs()
 
 
 def compose(first: tuple[Any, Any], second: tuple[Any, Any]) -> tuple[Any, Any]:
@@ -79,12 +69,6 @@ def compute(task: Task, x: Any, out: Any, offsets: Any) -> Any:
     return result.astype(dtype)
 
 
-def prepare(task: Task) -> None:
-    if job_key(task) not in _jitted:
-        _jitted.clear()
-        _jitted[job_key(task)] = jax.jit(partial(compute, task))
-    task.plan = _jitted[job_key(task)]
-
-
-def call(x: Any, out: Any, task: Task) -> Any:
-    return task.plan(x, out, task.offsets)
+def make_kernel(task: Task) -> Kernel:
+    jitted = _jitted.get(task, lambda: jax.jit(partial(compute, task)))
+    return lambda x, out: jitted(x, out, task.offsets)

@@ -1,7 +1,8 @@
 """JAX on the host, under jit."""
 
-import jax_calls
+import jax_backend
+from rival_common import call
 
 arrays = "jax"
-features, supports, prepare = jax_calls.features, jax_calls.supports, jax_calls.prepare
-reduce = scan = fold = saxpy = jax_calls.call
+features, supports, prepare = jax_backend.features, jax_backend.supports, jax_backend.prepare
+reduce = scan = fold = saxpy = call

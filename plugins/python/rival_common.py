@@ -1,12 +1,30 @@
-"""What the rivals in Python share."""
+"""What the rivals in Python share.
+
+A framework takes seconds to import. So a NAME_backend.py only declares its backend, which keeps
+`harness list` quick, and its NAME_calls.py is imported when the first task is prepared."""
 
 from __future__ import annotations
 
-from typing import Any
+import importlib
+from typing import Any, Callable
 
 from harness_worker.task import Task
 
 HALF_TYPES = ("f16", "bf16")
+Kernel = Callable[[Any, Any], Any]  # of (x, out)
+
+
+def prepare_with(module: str) -> Callable[[Task], None]:
+    """A backend's `prepare`, which has that module's `make_kernel` make what `call` runs."""
+
+    def prepare(task: Task) -> None:
+        task.plan = importlib.import_module(module).make_kernel(task)
+
+    return prepare
+
+
+def call(x: Any, out: Any, task: Task) -> Any:
+    return task.plan(x, out)
 
 
 def part(array: Any, task: Task, start: int | None, stop: int | None, step: int = 1) -> Any:
@@ -24,7 +42,27 @@ def rounds_sums(task: Task) -> bool:
     return task.op == "sum" and task.out_type in HALF_TYPES
 
 
-def job_key(task: Task) -> tuple[object, ...]:
-    """Equal for tasks that one compiled function serves."""
-    job = (task.primitive, task.op, task.type, task.out_type, task.shape, task.out_shape)
-    return (*job, task.features, task.inclusive, repr(task.init), task.alpha)
+def is_plain_cumsum(task: Task) -> bool:
+    """True if the scan is one call of cumsum, with a running sum of the output's type."""
+    is_plain = task.inclusive and not task.reverse and task.init == task.identity
+    return is_plain and task.op == "sum" and not rounds_sums(task)
+
+
+class CompiledJobs:
+    """Keeps the compiled functions of the last few jobs, which `harness check` takes in turns."""
+
+    MOST_JOBS = 4
+
+    def __init__(self, clear_compiler: Callable[[], None] = lambda: None) -> None:
+        self.functions: dict[tuple[object, ...], Any] = {}
+        self.clear_compiler = clear_compiler
+
+    def get(self, task: Task, make: Callable[[], Any]) -> Any:
+        job = (task.primitive, task.op, task.type, task.out_type, task.shape, task.out_shape)
+        key = (*job, task.features, task.inclusive, repr(task.init), task.alpha)
+        if key not in self.functions:
+            if len(self.functions) == self.MOST_JOBS:
+                self.functions.clear()
+                self.clear_compiler()
+            self.functions[key] = make()
+        return self.functions[key]

@@ -2,42 +2,16 @@
 
 from __future__ import annotations
 
-import os
 from typing import Any, Callable
 
 import torch
-from rival_common import HALF_TYPES, accumulator, job_key, rounds_sums
+from rival_common import CompiledJobs, Kernel, accumulator, is_plain_cumsum, rounds_sums
 
 from harness_worker.frameworks import dtype_name
 from harness_worker.task import Task
 
-# Otherwise a pool of compilers starts in the background, and takes CPUs from the first samples.
-os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "1")
-
-features = ["rows", "columns", "ragged", "reverse", "widen", "u8"]
-variants = {
-    "eager": "sum, amin, amax, segment_reduce, cumsum, cummin, cummax and add_",
-    "compiled": "the same under torch.compile, for each shape anew",
-}
-
-Kernel = Callable[[Any, Any], Any]
-_compiled: dict[tuple[object, ...], Kernel] = {}  # of the last job
-
-
-def supports(task: Task) -> bool | str:
-    if task.op == "affine":
-        return "PyTorch has no public recurrence"
-    if task.type in ("u32", "u64"):
-        return "PyTorch has little arithmetic on u32 and u64"
-    if "ragged" in task.features and (task.primitive == "scan" or "f" not in task.type):
-        return "PyTorch has no segmented scan, and segment_reduce takes floats only"
-    if "ragged" in task.features and task.variant == "compiled":
-        return "torch.compile leaves segment_reduce as it is"
-    if task.primitive == "saxpy" and task.type in HALF_TYPES and not task.stream:
-        return "on the host, PyTorch rounds alpha to the 16-bit type"
-    if task.in_place and (task.variant == "compiled" or not has_direct_scan(task)):
-        return "PyTorch cannot do this scan in place"
-    return True
+# Without a reset, the ninth shape would pass PyTorch's limit on recompiling.
+_compiled = CompiledJobs(torch.compiler.reset)
 
 
 def dtype_of(element: str) -> Any:
@@ -86,12 +60,6 @@ def reduce_kernel(task: Task) -> Kernel:
     return lambda x, out: finish(torch.sum(x, axis, dtype=dtype))
 
 
-def has_direct_scan(task: Task) -> bool:
-    """True if the job is one call of cumsum, whose running sum has the output's type on a GPU."""
-    is_plain = task.inclusive and not task.reverse and task.init == task.identity
-    return is_plain and task.op == "sum" and not rounds_sums(task)
-
-
 def scan_kernel(task: Task) -> Kernel:
     axis, op, finish = task.axis, task.op, init_step(task)
     reverse, inclusive, identity, init = task.reverse, task.inclusive, task.identity, task.init
@@ -112,7 +80,7 @@ def scan_kernel(task: Task) -> Kernel:
             result = finish((torch.cummin if op == "min" else torch.cummax)(x, axis).values)
         return (result.flip(axis) if reverse else result).contiguous()
 
-    if task.variant == "eager" and has_direct_scan(task):
+    if task.variant == "eager" and is_plain_cumsum(task):
         return lambda x, out: torch.cumsum(x, axis, dtype=wide, out=out)
     is_flat_sum = op == "sum" and axis == 0 and not reverse and not rounds_sums(task)
     if task.variant == "eager" and is_flat_sum and init == 0:
@@ -125,21 +93,12 @@ def saxpy_kernel(task: Task) -> Kernel:
     return lambda x, out: out.add_(x, alpha=alpha)
 
 
-def prepare(task: Task) -> None:
+def make_kernel(task: Task) -> Kernel:
     if not task.n:
-        task.plan = lambda x, out: out.fill_(task.init)
-    elif task.offsets is not None:
-        task.plan = segments_kernel(task)
-    else:
-        make = {"scan": scan_kernel, "saxpy": saxpy_kernel}.get(task.primitive, reduce_kernel)
-        task.plan = make(task)
-    if task.n and task.variant == "compiled":
-        if job_key(task) not in _compiled:
-            _compiled.clear()
-            torch.compiler.reset()  # or the ninth shape would pass its limit on recompiling
-            _compiled[job_key(task)] = torch.compile(task.plan, fullgraph=True, dynamic=False)
-        task.plan = _compiled[job_key(task)]
-
-
-def call(x: Any, out: Any, task: Task) -> Any:
-    return task.plan(x, out)
+        return lambda x, out: out.fill_(task.init)
+    if task.offsets is not None:
+        return segments_kernel(task)
+    kernel = {"scan": scan_kernel, "saxpy": saxpy_kernel}.get(task.primitive, reduce_kernel)(task)
+    if task.variant == "compiled":
+        kernel = _compiled.get(task, lambda: torch.compile(kernel, fullgraph=True, dynamic=False))
+    return kernel

@@ -1,8 +1,9 @@
 """PyTorch on the host, eager and compiled."""
 
-import torch_calls
+import torch_backend
+from rival_common import call
 
 arrays = "torch"
-features, variants = torch_calls.features, torch_calls.variants
-supports, prepare = torch_calls.supports, torch_calls.prepare
-reduce = scan = fold = saxpy = torch_calls.call
+features, variants = torch_backend.features, torch_backend.variants
+supports, prepare = torch_backend.supports, torch_backend.prepare
+reduce = scan = fold = saxpy = call

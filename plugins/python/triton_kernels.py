@@ -66,7 +66,8 @@ def last_of(tile: tl.tensor, CHUNK: tl.constexpr) -> tl.tensor:
     return tl.reduce(tl.where(is_last, tile, tl.zeros_like(tile)), 1, add)
 
 
-@triton.jit
+# Triton compiles anew where a number is 1 or a multiple of 16. For `outer` that gains nothing.
+@triton.jit(do_not_specialize=["outer"])
 def scan_parts(
     a_ptr: tl.tensor,  # read only for affine
     b_ptr: tl.tensor,

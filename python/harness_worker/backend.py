@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import ctypes
-import importlib
+import importlib.util
 import os
 import sys
 import types
@@ -72,7 +72,8 @@ class Backend:
         if self.device not in FRAMEWORKS[self.arrays].devices:
             usable = [name for name, kind in FRAMEWORKS.items() if self.device in kind.devices]
             raise Failure(f"with device = {self.device!r}, `arrays` must be one of {usable}")
-        importlib.import_module(self.arrays)
+        if not importlib.util.find_spec(self.arrays):  # it is imported when the device opens
+            raise ModuleNotFoundError(name=self.arrays)
         self.packages.add(self.arrays)
         self.features = self._names("features")
         self.variants = self._names("variants") or {"default": ""}

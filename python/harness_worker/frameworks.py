@@ -41,7 +41,11 @@ class Framework:
     has_own_streams = False
 
     def __init__(self, on_gpu: bool, index: int) -> None:
-        self.module = importlib.import_module(type(self).__name__.lower())
+        name = type(self).__name__.lower()
+        try:
+            self.module = importlib.import_module(name)
+        except (ImportError, OSError) as error:  # such as a missing library of its own
+            raise Failure(f"`{name}` cannot be imported: {error}", UNAVAILABLE) from None
         self.on_gpu, self.index = on_gpu, index
         self.open()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import faulthandler
+import gc
 import json
 import math
 import os
@@ -79,6 +80,7 @@ class Server:
         own = self.backend.get("facts", {})
         for key, value in (own() if callable(own) else own).items():
             self.known_facts.setdefault(str(key), str(value))
+        gc.freeze()  # a collection that walks a framework's objects takes a tenth of a second
 
     def facts(self) -> None:
         for key, value in self.known_facts.items():
@@ -205,6 +207,8 @@ class Server:
             self.release()
 
     def release(self) -> None:
+        if task := self.arguments[2]:
+            task.plan = None  # which may refer to the task, and would then keep its memory
         self.result, self.arguments = None, (None, None, None)
         self.arrays.end()
 

@@ -49,3 +49,18 @@ expect_exit 0 list hers
 expect_text stdout.txt "hers: Café"
 expect_exit 0 sums.ini --out found --set backends=hers --wrap 'env WRAPPED=yes'
 expect_all_ok found hers
+
+# Listing imports no framework, and a run that names no Python backend starts no interpreter.
+mkdir frameworks
+for name in torch jax cupy triton; do
+  echo "open('$PWD/imported', 'w'); raise OSError('lacks a library')" >frameworks/$name.py
+done
+PYTHONPATH=$PWD/frameworks expect_exit 0 list
+expect_text stdout.txt "the same under torch.compile"
+[[ ! -e imported ]] || fail "\`harness list\` imported a framework"
+PYTHONPATH=$PWD/frameworks expect_exit 0 list torch_cpu
+expect_text stdout.txt "cannot run here: \`torch\` cannot be imported: lacks a library"
+printf '#!/bin/sh\ntouch "%s/started"\n' "$PWD" >interpreter
+chmod +x interpreter
+HARNESS_PYTHON=$PWD/interpreter expect_exit 0 sums.ini --out in_c --set backends=cpu_openmp
+[[ ! -e started ]] || fail "an interpreter was started"
