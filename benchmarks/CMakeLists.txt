@@ -15,7 +15,7 @@ endif()
 
 foreach(suffix "" _cuda)
   if(TARGET harness_primitives${suffix})
-    add_executable(library_from_c${suffix} library/from_c.c)
+    add_library(library_from_c${suffix} MODULE library/from_c.c)
     target_include_directories(library_from_c${suffix} PRIVATE "${PROJECT_SOURCE_DIR}/library")
     target_compile_definitions(library_from_c${suffix} PRIVATE $<$<BOOL:${suffix}>:ON_GPU>)
     target_link_libraries(library_from_c${suffix} PRIVATE harness_primitives${suffix} primitives_job

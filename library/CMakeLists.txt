@@ -38,3 +38,10 @@ endforeach()
 if(NOT HARNESS_CUDA_ABSENT)
   harness_add_library(primitives_cuda "on CUDA devices" cuda "/(classic/[^/]*|plugin\\.cu\\.o)$" cuda.cu)
 endif()
+
+# For `import harness`. The interpreter that loads it provides Python's functions.
+add_library(known_calls MODULE python/array.c python/known_calls.c)
+target_link_libraries(known_calls PRIVATE harness_backend)
+set_target_properties(known_calls PROPERTIES PREFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${HARNESS_PLUGIN_DIR}/python")
+install(TARGETS known_calls LIBRARY DESTINATION ${HARNESS_PLUGIN_DIR}/python)

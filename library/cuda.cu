@@ -43,13 +43,20 @@ class RelaxedCapture
 /* NULL if too many streams have plans. CUDA reuses a stream's handle, but never its id. */
 StreamPlans *plans_of(int device, unsigned long long stream_id)
 {
+    using Key = std::pair<int, unsigned long long>;
+    const Key key = {device, stream_id};
+    static thread_local std::pair<Key, StreamPlans *> last;
+    if (last.second && last.first == key)
+        return last.second;
+
     static std::mutex lock;
     /* Never destroyed, since other threads may still call while the process exits. */
-    static auto &streams = *new std::map<std::pair<int, unsigned long long>, StreamPlans>;
+    static auto &streams = *new std::map<Key, StreamPlans>;
     const std::lock_guard guard(lock);
-    if (streams.size() >= most_streams && !streams.count({device, stream_id}))
+    if (streams.size() >= most_streams && !streams.count(key))
         return nullptr;
-    return &streams[{device, stream_id}];
+    last = {key, &streams[key]};
+    return last.second;
 }
 
 cudaError_t make_plan(tuned::Plan &plan, const harness_task &task, int device)

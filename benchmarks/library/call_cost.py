@@ -2,43 +2,55 @@
 
 Usage: PYTHONPATH=build/lib/python python3 benchmarks/library/call_cost.py numpy|torch|cupy
 
-Each time is the median, over 11 rounds, of one call among many in a row on the same arrays.
+Each time is that of one call among many in a row, by the host's clock. The three ways of calling
+take turns on the same arrays, and each ratio is the median of those of the rounds.
 """
 
-import csv
-import functools
+import ctypes
 import importlib
-import statistics
-import subprocess
+import os
 import sys
 import time
+import timeit
 from collections.abc import Callable
+from statistics import median
 from typing import Any
 
 import harness
+from harness._arrays import HOST, kind_of
+from harness._native import Job
 
 KIND = sys.argv[1]
-framework = importlib.import_module(KIND)
+ON_GPU = KIND != "numpy"
 ON_DEVICE = {"device": "cuda"} if KIND == "torch" else {}
-ROW_LENGTH, SEGMENT_LENGTH, ROUNDS, LEAST_BATCH_US = 1024, 32, 11, 5000  # as in from_c.c
+ROW_LENGTH, SEGMENT_LENGTH, ROUNDS, LEAST_BATCH_US = 1024, 32, 15, 3000
+
+framework = importlib.import_module(KIND)
+from_c = ctypes.CDLL(str(harness.PREFIX / f"benchmarks/liblibrary_from_c{'_cuda' * ON_GPU}.so"))
+for function in (from_c.finished_us, from_c.time_library_us, from_c.time_plugin_us):
+    function.restype = ctypes.c_double
+
+Timer = Callable[[int], float]  # the microseconds that so many calls take, after as many untimed
 
 
-def finished_us() -> float:
-    if KIND != "numpy":
-        (framework.cuda if KIND == "torch" else framework.cuda.Device()).synchronize()
-    return time.perf_counter() * 1e6
+def python_timer(statement: str, **names: Any) -> Timer:
+    timer = timeit.Timer(
+        statement, timer=from_c.finished_us, globals={"harness": harness, KIND: framework, **names}
+    )
+    return lambda calls: timer.repeat(2, calls)[1]
 
 
-def time_calls(call: Callable[[], object], calls: int = 2) -> float:
-    start = finished_us()
-    for _ in range(calls):
-        call()
-    elapsed_us = finished_us() - start
-    return elapsed_us / calls if elapsed_us >= LEAST_BATCH_US else time_calls(call, 2 * calls)
-
-
-def median_us(call: Callable[[], object]) -> float:
-    return statistics.median(time_calls(call) for _ in range(ROUNDS))
+def take_turns(*timers: Timer) -> list[list[float]]:
+    """For each timer, the time of one call in each round."""
+    calls = 2
+    while min(timers[0](calls), timers[0](calls)) < LEAST_BATCH_US:
+        calls *= 2
+    times: list[list[float]] = [[] for _ in timers]
+    for _ in range(ROUNDS):
+        for timer, own in zip(timers, times):
+            time.sleep(0.002)  # until the library's threads sleep
+            own.append(timer(calls) / calls)
+    return times
 
 
 def zeros(n: int) -> Any:
@@ -46,32 +58,46 @@ def zeros(n: int) -> Any:
     return 0 * framework.ones(n, dtype=framework.float32, **ON_DEVICE)
 
 
-def python_us(name: str, lines: str, n: int) -> float:
-    x, options = zeros(n), dict[str, Any]()
+def compare(name: str, lines: str, n: int) -> None:
+    x, axis, offsets, job = zeros(n), None, None, Job(n=n)
+    kind = kind_of(x)
+    assert kind
     if lines == "rows":
-        x, options["axis"] = x.reshape(-1, ROW_LENGTH), 1
+        x, axis = x.reshape(-1, ROW_LENGTH), 1
+        job.shape, job.dimensions, job.axis = (ctypes.c_uint64 * 2)(*x.shape), 2, 1
     if lines == "ragged":
-        options["offsets"] = framework.arange(0, n + 1, SEGMENT_LENGTH, **ON_DEVICE)
-    call = functools.partial(getattr(harness, name), x, **options)
-    return median_us(functools.partial(call, out=call()))
+        offsets = framework.arange(0, n + 1, SEGMENT_LENGTH, **ON_DEVICE)
+        job.offsets, job.segments = kind.address(offsets), len(offsets) - 1
+    out = getattr(harness, name)(x, axis=axis, offsets=offsets)
+    job.input, job.out = kind.address(x), kind.address(out)
+    stream = ctypes.c_void_p(None if kind.device(x) == HOST else kind.stream(kind.device(x)))
+    statement = f"harness.{name}(x, axis={axis}, offsets=offsets, out=out)"
+    plugin, *others = take_turns(
+        lambda calls: from_c.time_plugin_us(ctypes.byref(job), name != "reduce", calls),
+        lambda calls: from_c.time_library_us(ctypes.byref(job), name != "reduce", calls, stream),
+        python_timer(statement, x=x, offsets=offsets, out=out),
+    )
+    print(f"{name:14} {lines:6} {n:>9} {median(plugin):10.2f}", end="")
+    for times in others:
+        print(f" {median(times):10.2f} {median(a / b for a, b in zip(times, plugin)):6.3f}", end="")
+    print(flush=True)
 
 
 def main() -> None:
-    program, plugin = ("c", "cpu_openmp") if KIND == "numpy" else ("c_cuda", "cuda")
-    command = [f"bin/library_from_{program}", f"lib/harness/lib{plugin}.so"]
-    table = subprocess.check_output([harness.PREFIX / path for path in command], text=True)
+    plugin = harness.PREFIX / f"lib/harness/lib{'cuda' if ON_GPU else 'cpu_openmp'}.so"
+    from_c.open_plugin(os.fsencode(plugin))
+    if KIND == "torch":  # not the default stream, since the plugin's is not
+        framework.cuda.set_stream(framework.cuda.Stream())
+    if KIND == "cupy":
+        framework.cuda.Stream(non_blocking=True).use()
     print(f"{'':31} {'plugin us':>10} {'C us':>10} {'ratio':>6} {'Python us':>10} {'ratio':>6}")
-    for row in csv.DictReader(table.splitlines()):
-        plugin_us, c_us = float(row["plugin_us"]), float(row["c_us"])
-        ours_us = python_us(row["call"], row["lines"], int(row["n"]))
-        print(
-            f"{row['call']:14} {row['lines']:6} {row['n']:>9} {plugin_us:10.2f} {c_us:10.2f} "
-            f"{c_us / plugin_us:6.3f} {ours_us:10.2f} {ours_us / plugin_us:6.3f}"
-        )
-    x = zeros(1000)
-    ours_us = median_us(lambda: harness.inclusive_scan(x))
-    rival_us = median_us(lambda: framework.cumsum(x, 0))
-    print(f"1,000 elements to a new array: {ours_us:.2f} us; {KIND}.cumsum {rival_us:.2f} us")
+    for n in (1000, 1 << 22, 1 << 26):
+        for name in ("reduce", "inclusive_scan"):
+            for lines in ["flat"] if n % ROW_LENGTH else ["flat", "rows", "ragged"]:
+                compare(name, lines, n)
+    statements = ("harness.inclusive_scan(x)", f"{KIND}.cumsum(x, 0)")
+    ours, rival = map(median, take_turns(*(python_timer(s, x=zeros(1000)) for s in statements)))
+    print(f"1,000 elements to a new array: {ours:.2f} us; {KIND}.cumsum {rival:.2f} us")
 
 
 if __name__ == "__main__":

@@ -5,16 +5,23 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import sys
+from collections.abc import Callable
 from ctypes import addressof, c_char
+from operator import attrgetter
 from typing import Any
 
+Maker = Callable[[Any], Any]
 HOST = -1  # in place of a GPU's index
 _DLPACK_HOST_DEVICES, _DLPACK_CUDA_DEVICES = (1, 3), (2, 13)  # each with pinned or managed memory
 
 
 class Numpy:
-    def __init__(self, module: Any) -> None:
-        self.module = module
+    def __init__(self, module: Any, array_class: type) -> None:
+        self.module, self.array_class = module, array_class
+
+    def access_from_c(self) -> tuple[Any, Any, Any]:
+        """The `reader`, `obstacles` and `begin_writing` of a KnownKind."""
+        return getattr(self.array_class, "__dlpack__", None), (), None  # refuses read-only arrays
 
     def device(self, array: Any) -> int:
         return HOST
@@ -33,11 +40,10 @@ class Numpy:
         """A copy in C order."""
         return array.astype(type_name or array.dtype, order="C")
 
-    def empty(self, like: Any, shape: tuple[int, ...], type_name: str | None) -> Any:
-        return self.module.empty(shape, type_name or like.dtype)
-
-    def empty_like(self, array: Any) -> Any:
-        return self.module.empty(array.shape, array.dtype)
+    def maker(self, like: Any, shape: tuple[int, ...], type_name: str | None) -> Maker:
+        """A function that makes a new array for an input with the layout of `like`."""
+        empty, dtype = self.module.empty, self.module.dtype(type_name or like.dtype)
+        return lambda x: empty(shape, dtype)
 
     def upload(self, array: Any, like: Any) -> Any:
         """A NumPy array as one of this kind, on the device of `like`."""
@@ -50,6 +56,9 @@ class Numpy:
     def current_device(self) -> int:
         return HOST
 
+    def device_count(self) -> int:
+        raise NotImplementedError
+
     def using_device(self, device: int) -> Any:
         raise NotImplementedError
 
@@ -58,6 +67,10 @@ class Numpy:
 
 
 class Cupy(Numpy):
+    def access_from_c(self) -> tuple[Any, Any, Any]:
+        # Its __dlpack__ would ask CUDA about the memory each time.
+        return attrgetter("data.ptr", "data.device_id", "dtype", "shape", "strides"), (), None
+
     def device(self, array: Any) -> int:
         return int(array.device.id)
 
@@ -70,6 +83,9 @@ class Cupy(Numpy):
     def current_device(self) -> int:
         return int(self.module.cuda.runtime.getDevice())
 
+    def device_count(self) -> int:
+        return int(self.module.cuda.runtime.getDeviceCount())
+
     def using_device(self, device: int) -> Any:
         return self.module.cuda.Device(device)
 
@@ -78,6 +94,12 @@ class Cupy(Numpy):
 
 
 class Torch(Numpy):
+    def access_from_c(self) -> tuple[Any, Any, Any]:
+        tensor = self.module.Tensor
+        reader = getattr(tensor, "__dlpack_c_exchange_api__", self.module.utils.dlpack.to_dlpack)
+        obstacles = (attrgetter("requires_grad"), tensor.is_neg)
+        return reader, obstacles, self.module.autograd.graph.increment_version
+
     def device(self, array: Any) -> int:
         if array.requires_grad and self.module.is_grad_enabled():
             raise RuntimeError("harness has no autograd: detach() the tensor, or use no_grad()")
@@ -91,13 +113,15 @@ class Torch(Numpy):
         return array.data_ptr() if array.is_contiguous() and not array.is_neg() else None
 
     def copy(self, array: Any, type_name: str | None = None) -> Any:
-        return self.empty(array, array.shape, type_name).copy_(array)
+        dtype = type_name and getattr(self.module, type_name)
+        return array.new_empty(array.shape, dtype=dtype).copy_(array)
 
-    def empty(self, like: Any, shape: tuple[int, ...], type_name: str | None) -> Any:
-        return like.new_empty(shape, dtype=type_name and getattr(self.module, type_name))
-
-    def empty_like(self, array: Any) -> Any:
-        return self.module.empty_like(array)
+    def maker(self, like: Any, shape: tuple[int, ...], type_name: str | None) -> Maker:
+        empty_like: Maker = self.module.empty_like
+        if shape == like.shape and not type_name:
+            return empty_like
+        dtype = type_name and getattr(self.module, type_name)
+        return lambda x: x.new_empty(shape, dtype=dtype)
 
     def upload(self, array: Any, like: Any) -> Any:
         return self.module.tensor(array, device=like.device)
@@ -107,14 +131,16 @@ class Torch(Numpy):
         self.module.autograd.graph.increment_version(array)
 
     def current_device(self) -> int:
-        return int(self.module._C._cuda_getDevice())  # as in stream(), the public form is slow
+        return int(self.module.cuda.current_device())
+
+    def device_count(self) -> int:
+        return int(self.module.cuda.device_count())
 
     def using_device(self, device: int) -> Any:
         return self.module.cuda.device(device)
 
     def stream(self, device: int) -> int:
-        # The public current_stream() takes as long as a kernel's launch.
-        return int(self.module._C._cuda_getCurrentRawStream(device))
+        return int(self.module.cuda.current_stream(device).cuda_stream)
 
 
 Kind = Numpy
@@ -131,7 +157,7 @@ def kind_of(array: Any) -> Kind | None:
     for module_name, class_name, kind in _CLASSES:
         module = sys.modules.get(module_name)
         if module and isinstance(array, getattr(module, class_name)):
-            return KINDS.setdefault(type(array), kind(module))
+            return KINDS.setdefault(type(array), kind(module, getattr(module, class_name)))
     return None
 
 

@@ -43,7 +43,6 @@ class Description(NamedTuple):
     out_shape: tuple[int, ...]
     in_bytes: int  # of each input array
     out_bytes: int
-    is_like_input: bool  # the result has the input's shape and type
     allows_in_place: bool
 
 
@@ -123,12 +122,11 @@ def describe(
         out_shape,
         in_bytes=math.prod(in_shape) * element.size,
         out_bytes=math.prod(out_shape) * out_type.size,
-        is_like_input=out_shape == in_shape and not widens,
         allows_in_place=scans and op != "affine" and not widens,
     )
 
 
-def pack_init(init: Any, element: ElementType) -> bytes:
+def pack_init(element: ElementType, init: Any) -> bytes:
     """The bytes of harness_job's `init`."""
     if element.init_format in "fd":
         return struct.pack(element.init_format, init)

@@ -29,7 +29,7 @@ def reduce(
     The result lacks `axis`, or has one value for each segment; that of a flat array has no
     dimensions. The arguments are those of inclusive_scan().
     """
-    result: Array = run("reduce", x, op, axis, offsets, None, False, out_type, out)
+    result: Array = run("reduce", x, op, axis, offsets, None, False, out_type, out, None)
     return result
 
 
@@ -48,7 +48,7 @@ def fold(
 
     The result has the shape of reduce()'s. The arguments are those of inclusive_scan().
     """
-    result: Array = run("fold", x, op, axis, offsets, init, reverse, out_type, out)
+    result: Array = run("fold", x, op, axis, offsets, init, reverse, out_type, out, None)
     return result
 
 
@@ -81,7 +81,7 @@ def inclusive_scan(
         TypeError: There is no kernel for the type.
         ValueError: The operator is unknown, or the axis, the offsets, `init` or a shape is wrong.
     """
-    result: Array = run("inclusive_scan", x, op, axis, offsets, init, reverse, out_type, out)
+    result: Array = run("inclusive_scan", x, op, axis, offsets, init, reverse, out_type, out, None)
     return result
 
 
@@ -97,7 +97,7 @@ def exclusive_scan(
     out: Array | None = None,
 ) -> Array:
     """As inclusive_scan(), but without each element itself, so each line starts with `init`."""
-    result: Array = run("exclusive_scan", x, op, axis, offsets, init, reverse, out_type, out)
+    result: Array = run("exclusive_scan", x, op, axis, offsets, init, reverse, out_type, out, None)
     return result
 
 

@@ -1,14 +1,16 @@
-"""Runs one call: finds or makes its arrays, and hands their addresses to the library."""
+"""Checks a call that is not yet known, finds or makes its arrays, and hands them to the library."""
 
 from __future__ import annotations
 
 import importlib
+import operator
 from ctypes import byref, c_void_p
 from typing import Any
 
 from harness import _native
 from harness._arrays import HOST, KINDS, Kind, borrow, give_back, kind_of
 from harness._jobs import Description, describe, pack_init, type_name
+from harness._known_calls import make_run, remember
 
 _copy_job = _native.Job.from_buffer_copy
 
@@ -75,7 +77,8 @@ def _overlaps_input(job: _native.Job, described: Description, start: int) -> boo
     )
 
 
-def run(
+def _run_unknown(
+    key: object,
     call: str,
     given: Any,
     op: str,
@@ -85,7 +88,7 @@ def run(
     reverse: bool,
     out_type: Any,
     out: Any,
-    alpha: float | None = None,
+    alpha: float | None,
 ) -> Any:
     x, b = given, None
     if isinstance(given, tuple):
@@ -103,7 +106,7 @@ def run(
         with kind.using_device(device):
             return run(call, given, op, axis, offsets, init, reverse, out_type, out, alpha)
 
-    segments = None
+    segments, given_arrays = None, (x, b, offsets, out)
     if offsets is not None:
         flat = describe(call, on_gpu, x.dtype, x.shape, b is not None, op, None, None, False, None)
         offsets = _take_offsets(kind, device, offsets, x, flat.job.n)
@@ -121,10 +124,12 @@ def run(
     if offsets is not None:
         offsets, job.offsets = _in_c_order(kind, offsets)
     if init is not None:
-        job.init = pack_init(init, described.out_type)
+        job.init = pack_init(described.out_type, init)
     if alpha is not None:
         job.alpha = alpha
 
+    wider = described.out_type.name if job.widen else None
+    make_result = kind.maker(x, described.out_shape, wider)
     if out is not None:
         result = target = _beside(kind, device, out, "the array for the result")
         _check_out(target, described, x)
@@ -134,11 +139,7 @@ def run(
             result = kind.copy(target)
             address = kind.address(result)
     else:
-        if described.is_like_input:
-            result = target = kind.empty_like(x)
-        else:
-            wider = described.out_type.name if job.widen else None
-            result = target = kind.empty(x, described.out_shape, wider)
+        result = target = make_result(x)
         address = kind.address(result)
     job.out = address
 
@@ -150,4 +151,9 @@ def run(
         raise _native.error(status, on_gpu)
     if result is not target:
         target[...] = result
+    if all(map(operator.is_, given_arrays, (x, b, offsets, None if out is None else result))):
+        remember(key, kind, device, described, make_result)
     return result if out is None else out
+
+
+run = make_run(_run_unknown)

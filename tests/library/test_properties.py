@@ -135,6 +135,10 @@ def check_one_call(seed: int) -> None:
     if draw.random() < 0.4:
         in_place = op != "affine" and (wanted.shape, out_type) == (shape, dtype)
         options["out"] = given if in_place else draw_view(draw, numpy.ones_like(wanted))
+    if options.get("out") is not given:  # the first call of a layout takes another path than later
+        expect_equal(getattr(harness, call)(given, op, **options), wanted, "the first call")
+        if "out" in options:
+            options["out"][...] = put(numpy.ones_like(wanted))
     got = getattr(harness, call)(given, op, **options)
     assert got is options.get("out", got)
     expect_equal(got, wanted, f"{call} {op} of {dtype} {shape} with {options}")
