@@ -19,24 +19,28 @@ HERE = Path(__file__).resolve().parent
 BUILD = Path(sys.argv[1]).resolve()
 
 
-def run(experiment: str) -> tuple[list[dict[str, str]], float]:
-    """The rows that have a time, and how many seconds the run took."""
+def run(experiment: str) -> tuple[list[dict[str, str]], list[float]]:
+    """The rows that have a time, and the seconds at which results.csv gained each row."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "run.ini").write_text(f"[run]\n{experiment}\n")
-        start = time.perf_counter()
-        subprocess.run(
+        results = Path(folder, "out/results.csv")
+        process = subprocess.Popen(
             [BUILD / "bin/harness", "run.ini", "--out", "out", "--quiet"],
             cwd=folder,
             env={**os.environ, "HARNESS_PYTHON": sys.executable},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        seconds = time.perf_counter() - start
-        with open(Path(folder, "out/results.csv"), newline="") as file:
+        ends_s: list[float] = []
+        while process.poll() is None:
+            count = results.read_text().count("\n") - 1 if results.exists() else 0
+            ends_s += [time.perf_counter()] * (count - len(ends_s))
+            time.sleep(0.005)
+        with open(results, newline="") as file:
             rows = list(csv.DictReader(file))
     for lost in {f"{row['backend']}: {row['detail']}" for row in rows if not row["median_us"]}:
         print(lost)
-    return [row for row in rows if row["median_us"]], seconds
+    return [row for row in rows if row["median_us"]], ends_s
 
 
 def host_call() -> None:
@@ -49,12 +53,12 @@ def host_call() -> None:
 
 
 def warm_row(backend: str) -> None:
-    """The difference between two runs leaves out starting the interpreter and the framework."""
-    job = f"backends = {backend}\nprimitive = scan\nscan = inclusive\nsize = 2^16"
-    few, few_s = run(job)
-    if few:
-        many, many_s = run(job + "".join(f", {2**16 + 64 * more}" for more in range(1, 13)))
-        print(f"warm row of {backend}: {(many_s - few_s) / (len(many) - len(few)):.3f} s")
+    """The first row is left out, since it starts the interpreter and the framework."""
+    sizes = ", ".join(str(2**16 + 64 * more) for more in range(13))
+    rows, ends_s = run(f"backends = {backend}\nprimitive = scan\nscan = inclusive\nsize = {sizes}")
+    if rows:
+        rows_s = [end - start for start, end in zip(ends_s, ends_s[1:])]
+        print(f"warm row of {backend}: {statistics.mean(rows_s):.3f} s, at most {max(rows_s):.3f}")
 
 
 def same_kernel() -> None:
