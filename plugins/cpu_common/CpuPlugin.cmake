@@ -6,7 +6,7 @@ include_guard(GLOBAL)
 # the plugin's include directories, definitions and options.
 function(cpu_plugin_add_kernels plugin)
   # ISO C mode would otherwise forbid fused multiply-adds.
-  set(shared_flags -ffp-contract=fast -falign-loops=32)
+  set(shared_flags -ffp-contract=fast -falign-loops=64)
   set(avx2_flags -mavx2 -mfma -mf16c)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512dq -mavx512vl
                    -mprefer-vector-width=512)

@@ -86,11 +86,12 @@ INLINE void accumulate_rest(harness_op op, accumulators *state, const element *i
 {
     UNROLL
     for (size_t i = 0; i < ACCUMULATORS; i++) {
-        if (n < (i + 1) * LANES) {
-            accumulate_one(op, state, i, part);
-            return;
+        /* With an early return, GCC indexes the accumulators and so keeps them on the stack. */
+        if (n >= i * LANES) {
+            bool is_whole = n >= (i + 1) * LANES;
+            accumulate_one(op, state, i,
+                           is_whole ? (operands){.value = vector_load(in + i * LANES)} : part);
         }
-        accumulate_one(op, state, i, (operands){.value = vector_load(in + i * LANES)});
     }
 }
 
