@@ -5,6 +5,7 @@ foreach(backend numpy torch_cpu jax_cpu torch cupy jax triton)
   harness_add_script_test(python.rival.${backend} rival.sh ${backend})
 endforeach()
 harness_add_script_test(python.gpu gpu.sh)
+harness_add_script_test(python.numba numba.sh)
 
 harness_add_script_test(python.pip pip.sh "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}"
                         "-DINIH_LIBRARY=${INIH_LIBRARY}" "-DINIH_INCLUDE_DIR=${INIH_INCLUDE_DIR}"

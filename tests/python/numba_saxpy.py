@@ -1,0 +1,28 @@
+"""Saxpy as a Numba kernel on CUDA."""
+
+from typing import Any
+
+from numba import cuda
+
+device = "cuda"
+arrays = "cupy"
+variants = ["queues", "waits"]
+
+
+def kernel(alpha: Any, x: Any, y: Any) -> None:
+    i = cuda.grid(1)
+    if i < x.size:
+        y[i] += alpha * x[i]
+
+
+jitted = cuda.jit(kernel)
+
+
+def supports(task: Any) -> bool:
+    return bool(task.type == "f64" and task.n)
+
+
+def saxpy(x: Any, out: Any, task: Any) -> None:
+    if task.variant == "queues":  # by default, Numba waits for the stream of a CuPy array
+        x, out = (cuda.as_cuda_array(array, sync=False) for array in (x, out))
+    jitted[(task.n + 255) // 256, 256, cuda.external_stream(task.stream)](task.alpha, x, out)
