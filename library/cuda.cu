@@ -40,40 +40,40 @@ class RelaxedCapture
     ~RelaxedCapture() { cudaThreadExchangeStreamCaptureMode(&mode); }
 };
 
-/* NULL if too many streams have plans. CUDA reuses a stream's handle, but never its id. */
-StreamPlans *plans_of(int device, unsigned long long stream_id)
+/* NULL if too many streams have plans. CUDA reuses a stream's handle, but no two streams of a
+ * process, on whichever devices, have the same id. */
+StreamPlans *plans_of(unsigned long long stream_id)
 {
-    using Key = std::pair<int, unsigned long long>;
-    const Key key = {device, stream_id};
-    static thread_local std::pair<Key, StreamPlans *> last;
-    if (last.second && last.first == key)
+    static thread_local std::pair<unsigned long long, StreamPlans *> last;
+    if (last.second && last.first == stream_id)
         return last.second;
 
     static std::mutex lock;
     /* Never destroyed, since other threads may still call while the process exits. */
-    static auto &streams = *new std::map<Key, StreamPlans>;
+    static auto &streams = *new std::map<unsigned long long, StreamPlans>;
     const std::lock_guard guard(lock);
-    if (streams.size() >= most_streams && !streams.count(key))
+    if (streams.size() >= most_streams && !streams.count(stream_id))
         return nullptr;
-    last = {key, &streams[key]};
+    last = {stream_id, &streams[stream_id]};
     return last.second;
 }
 
-cudaError_t make_plan(tuned::Plan &plan, const harness_task &task, int device)
+cudaError_t make_plan(tuned::Plan &plan, const harness_task &task)
 {
-    int multiprocessors = 0;
-    const cudaError_t error =
-        cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    int device = 0, multiprocessors = 0;
+    cudaError_t error = cudaGetDevice(&device);
+    if (!error)
+        error = cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
     return error ? error : tuned::plan_task(plan, task, multiprocessors);
 }
 
 /* Allocates, clears and frees scratch memory around the launch, in the stream's order. A graph that
  * captures this owns that memory, and clears it in each replay. */
-cudaError_t run_once(const harness_task &task, int device, cudaStream_t stream)
+cudaError_t run_once(const harness_task &task, cudaStream_t stream)
 {
     const RelaxedCapture relaxed;
     tuned::Plan plan;
-    if (cudaError_t error = make_plan(plan, task, device))
+    if (cudaError_t error = make_plan(plan, task))
         return error;
     if (plan.scratch_bytes == 0)
         return tuned::run_task(plan, task, stream);
@@ -87,11 +87,11 @@ cudaError_t run_once(const harness_task &task, int device, cudaStream_t stream)
 }
 
 /* Makes `kept` the task's plan, or leaves it empty if its scratch memory would pass the limit. */
-cudaError_t replace_plan(KeptPlan &kept, const harness_task &task, int device, cudaStream_t stream)
+cudaError_t replace_plan(KeptPlan &kept, const harness_task &task, cudaStream_t stream)
 {
     const RelaxedCapture relaxed;
     kept.task.size = 0;
-    if (cudaError_t error = make_plan(kept.plan, task, device))
+    if (cudaError_t error = make_plan(kept.plan, task))
         return error;
     const uint64_t bytes = kept.plan.scratch_bytes;
     if (bytes > kept.capacity) {
@@ -113,34 +113,30 @@ cudaError_t replace_plan(KeptPlan &kept, const harness_task &task, int device, c
     return cudaSuccess;
 }
 
-cudaError_t run_kept(StreamPlans &own, const harness_task &task, int device, cudaStream_t stream)
+cudaError_t run_kept(StreamPlans &own, const harness_task &task, cudaStream_t stream)
 {
     const std::lock_guard guard(own.lock);
     for (KeptPlan &kept : own.plans)
         if (kept.task.size && job_shares_plan(&kept.task, &task))
             return tuned::run_task(kept.plan, task, stream);
     KeptPlan &kept = own.plans[own.next_replaced++ % plans_per_stream];
-    if (cudaError_t error = replace_plan(kept, task, device, stream))
+    if (cudaError_t error = replace_plan(kept, task, stream))
         return error;
-    return kept.task.size ? tuned::run_task(kept.plan, task, stream)
-                          : run_once(task, device, stream);
+    return kept.task.size ? tuned::run_task(kept.plan, task, stream) : run_once(task, stream);
 }
 
 cudaError_t run_on_stream(const harness_task &task, cudaStream_t stream)
 {
-    int device = 0;
-    if (cudaError_t error = cudaGetDevice(&device))
-        return error;
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     if (cudaError_t error = cudaStreamIsCapturing(stream, &capture))
         return error;
     if (capture != cudaStreamCaptureStatusNone)
-        return run_once(task, device, stream);
+        return run_once(task, stream);
     unsigned long long stream_id = 0;
     if (cudaError_t error = cudaStreamGetId(stream, &stream_id))
         return error;
-    StreamPlans *own = plans_of(device, stream_id);
-    return own ? run_kept(*own, task, device, stream) : run_once(task, device, stream);
+    StreamPlans *own = plans_of(stream_id);
+    return own ? run_kept(*own, task, stream) : run_once(task, stream);
 }
 
 harness_status status_of(cudaError_t error)

@@ -58,7 +58,8 @@ __attribute__((constructor)) static void handle_forks(void)
 #ifdef __x86_64__
 __attribute__((target_clones("avx512f", "avx2", "default")))
 #endif
-static size_t find_fall(const int64_t *offsets, size_t first, size_t end)
+static size_t
+find_fall(const int64_t *offsets, size_t first, size_t end)
 {
     /* If no offset and no difference is negative, none falls. This form is vectorised. */
     uint64_t signs = 0;
