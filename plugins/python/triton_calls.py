@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import torch
 import triton
+import triton.language as tl
 from rival_common import Kernel, accumulator
-from triton_kernels import scan_parts
+from triton_kernels import scan_parts_general, scan_parts_specialised
 
 from harness_worker.frameworks import dtype_name
 from harness_worker.task import Task
@@ -23,7 +24,7 @@ FEW_COLUMNS = (2048, 16, 4, 3)
 LEAST_LOADING_PER_SM = 7000
 PROGRAMS_PER_SM_WHEN_CUT = 16
 
-SCAN_OF_TOTALS = dict(STEP=1, REVERSE=False, EXCLUSIVE=True, TOTALS=False, HAS_STARTS=False)
+SMALL_JOB = 2**20 + 1  # elements, up to which launching takes most of the time
 
 
 class Tiling(NamedTuple):
@@ -57,15 +58,16 @@ def choose_params(outer: int, length: int, inner: int, task: Task) -> tuple[int,
 
 
 def choose_tiling(outer: int, length: int, inner: int, task: Task, may_cut: bool) -> Tiling:
-    """Each size of tile is compiled anew, so a lone line takes no smaller one than short rows."""
+    """Each size of tile is compiled anew, so few lines take none smaller than short rows do."""
     tile = task.params["tile"]
-    longest = triton.next_power_of_2(max(length, SHORT_ROWS[0] if outer == inner == 1 else 2))
+    are_few = outer == inner == 1 or not may_cut
+    longest = triton.next_power_of_2(max(length, SHORT_ROWS[0] if are_few else 2))
     if inner > 1:
         lines = min(task.params["width"], triton.next_power_of_2(inner), tile // 2)
         chunk, groups = min(tile // lines, longest), outer * triton.cdiv(inner, lines)
     else:
         chunk = min(tile, longest)
-        lines = tile // chunk if outer > 1 else 1
+        lines = 1 if are_few else tile // chunk
         groups = triton.cdiv(outer, lines)
     chunks, wanted = triton.cdiv(length, chunk), 1
     if may_cut and chunks > 4 and not fills_gpu(groups, tile, task.params["stages"]):
@@ -96,9 +98,15 @@ class Plan:
             self.constants.new_empty(count) for _ in range(3)
         )
 
-    def launch(self, a: Any, b: Any, out: Any, tiling: Tiling, **options: Any) -> None:
+    def choose_kernel(self, a: Any, out: Any) -> Any:
+        tiling, task = self.tiling, self.task
+        run = tiling.inner if tiling.inner > 1 else tiling.length
+        has_vectors = not task.reverse and (run | a.data_ptr() | out.data_ptr()) % 16 == 0
+        return scan_parts_specialised if has_vectors or task.n > SMALL_JOB else scan_parts_general
+
+    def launch(self, kernel: Any, a: Any, b: Any, out: Any, tiling: Tiling, **form: int) -> None:
         task = self.task
-        scan_parts[(tiling.groups * tiling.parts,)](
+        kernel[(tiling.groups * tiling.parts,)](
             *(a, b, self.total_a, out, self.constants, self.starts),
             *(tiling.outer, tiling.length, tiling.inner, tiling.part_length, tiling.parts),
             OP=task.op,
@@ -107,20 +115,25 @@ class Plan:
             CHUNK=tiling.chunk,
             STAGES=task.params["stages"],
             num_warps=task.params["warps"],
-            **options,
+            **form,
         )
 
     def scan(self, x: Any, out: Any) -> None:
         task = self.task
         is_interleaved = task.op == "affine" and not isinstance(x, tuple)
         a, b = x.unbind(-1) if is_interleaved else x if isinstance(x, tuple) else (x, x)
-        form = dict(STEP=1 + is_interleaved, REVERSE=task.reverse, EXCLUSIVE=not task.inclusive)
-        is_cut = self.tiling.parts > 1
-        if is_cut:
-            self.launch(a, b, self.total_b, self.tiling, TOTALS=True, HAS_STARTS=False, **form)
-            totals = (self.total_a, self.total_b)
-            self.launch(*totals, self.starts, self.tiling_of_parts, **SCAN_OF_TOTALS)
-        self.launch(a, b, out, self.tiling, TOTALS=False, HAS_STARTS=is_cut, **form)
+        kernel = self.choose_kernel(a, out)
+        step, form = (
+            1 + is_interleaved,
+            dict(forward=1 - task.reverse, inclusive=int(task.inclusive)),
+        )
+        if kernel is scan_parts_specialised:
+            form = {name: tl.constexpr(value) for name, value in form.items()}
+        if self.tiling.parts > 1:
+            self.launch(kernel, a, b, self.total_b, self.tiling, TOTALS=True, STEP=step, **form)
+            totals = (self.total_a, self.total_b, self.starts, self.tiling_of_parts)
+            self.launch(scan_parts_general, *totals, TOTALS=False, STEP=1, forward=1, inclusive=0)
+        self.launch(kernel, a, b, out, self.tiling, TOTALS=False, STEP=step, **form)
 
 
 def make_kernel(task: Task) -> Kernel:

@@ -66,8 +66,6 @@ def last_of(tile: tl.tensor, CHUNK: tl.constexpr) -> tl.tensor:
     return tl.reduce(tl.where(is_last, tile, tl.zeros_like(tile)), 1, add)
 
 
-# Triton compiles anew where a number is 1 or a multiple of 16. For `outer` that gains nothing.
-@triton.jit(do_not_specialize=["outer"])
 def scan_parts(
     a_ptr: tl.tensor,  # read only for affine
     b_ptr: tl.tensor,
@@ -80,13 +78,12 @@ def scan_parts(
     inner: tl.tensor,
     part_length: tl.tensor,
     parts: tl.tensor,
+    forward: tl.tensor,  # 1 or 0, like `inclusive`
+    inclusive: tl.tensor,
     OP: tl.constexpr,
     STEP: tl.constexpr,  # 2 for interleaved pairs
     COLUMNS: tl.constexpr,
-    REVERSE: tl.constexpr,
-    EXCLUSIVE: tl.constexpr,
     TOTALS: tl.constexpr,  # write only what each part does to a state, as outer x parts x inner
-    HAS_STARTS: tl.constexpr,
     LINES: tl.constexpr,
     CHUNK: tl.constexpr,
     STAGES: tl.constexpr,
@@ -108,21 +105,25 @@ def scan_parts(
         slot = row * parts + part
 
     identity = tl.load(constants_ptr)
-    if HAS_STARTS:
-        state = tl.load(starts_ptr + slot, is_line, other=0)
-    else:
-        state = tl.load(constants_ptr + tl.full([LINES], 0 if TOTALS else 1, tl.int32))
+    state = tl.load(constants_ptr + tl.full([LINES], 0 if TOTALS else 1, tl.int32))
+    if not TOTALS:
+        if parts > 1:
+            state = tl.load(starts_ptr + slot, is_line, other=0)
     factor = tl.full([LINES], 1, identity.dtype)
 
     begin = part * part_length
-    for start in tl.range(begin, tl.minimum(begin + part_length, length), CHUNK, STAGES):
+    end = tl.minimum(begin + part_length, length)
+    for start in tl.range(begin, end, CHUNK, num_stages=STAGES):
         position = tl.multiple_of(start, CHUNK) + tl.arange(0, CHUNK)
         inside = is_line[:, None] & (position < length)[None, :]
-        place = length - 1 - position if REVERSE else position
+        if forward == 1:
+            place = position
+        else:
+            place = length - 1 - position
         index = first[:, None] + (place * inner if COLUMNS else place)[None, :]
         source, present = index, inside
-        if EXCLUSIVE:  # an inclusive scan of the line shifted by one element
-            source = index + inner if REVERSE else index - inner
+        if inclusive != 1:  # an inclusive scan of the line shifted by one element
+            source = index - (2 * forward - 1) * inner
             present = inside & (position > 0)[None, :]
         b = tl.where(present, tl.load(b_ptr + source * STEP, present).to(identity.dtype), identity)
         if OP == "affine":
@@ -144,3 +145,13 @@ def scan_parts(
         tl.store(out_ptr + slot, state, is_line)
         if OP == "affine":
             tl.store(out_a_ptr + slot, factor, is_line)
+
+
+# Triton compiles a kernel anew for each argument that is 1, or is a multiple of 16. That gives
+# vector loads and spares arithmetic, but a small job that cannot have such loads gains nothing.
+scan_parts_specialised = triton.jit(scan_parts, do_not_specialize=["outer"])
+scan_parts_general = triton.jit(
+    scan_parts,
+    do_not_specialize=["a_ptr", "b_ptr", "out_ptr"]
+    + ["outer", "length", "inner", "part_length", "parts", "forward", "inclusive"],
+)
