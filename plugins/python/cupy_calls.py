@@ -10,7 +10,11 @@ from rival_common import Kernel, rounds_sums
 
 from harness_worker.task import Task
 
-SAXPY_F32 = cupy.ElementwiseKernel("T x, float32 a", "T y", "y = a * (float)x + (float)y", "saxpy")
+# CuPy compiles with -ftz=true, under which `a * x + y` would flush subnormal numbers to zero.
+FMA_F32 = """float sum = (float)y;
+asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(sum) : "f"(a), "f"((float)x));
+y = sum"""
+SAXPY_F32 = cupy.ElementwiseKernel("T x, float32 a", "T y", FMA_F32, "saxpy")
 SAXPY_F64 = cupy.ElementwiseKernel("T x, float64 a", "T y", "y = a * x + y", "daxpy")
 
 
