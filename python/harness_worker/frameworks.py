@@ -112,6 +112,7 @@ class Torch(Framework):
             raise Failure(f"PyTorch {torch.__version__} cannot use this GPU", UNAVAILABLE)
         if self.on_gpu:
             torch.cuda.set_device(self.device)
+            self.default_stream = torch.cuda.default_stream(self.device)
 
     def dtype(self, element: str) -> Any:
         if not hasattr(self.module, dtype_name(element)):
@@ -124,8 +125,10 @@ class Torch(Framework):
 
     def end(self) -> None:
         if self.on_gpu:
-            self.module.cuda.set_stream(self.module.cuda.default_stream(self.device))
-            if self.module.cuda.memory_reserved(self.device) > MOST_POOLED_BYTES:
+            self.module.cuda.set_stream(self.default_stream)
+            # memory_reserved() would spend ten times as long on flattening these.
+            sizes = self.module.cuda.memory_stats_as_nested_dict(self.index)["reserved_bytes"]
+            if sizes["all"]["current"] > MOST_POOLED_BYTES:
                 self.module.cuda.empty_cache()
 
     def view(self, address: int, shape: tuple[int, ...], element: str) -> Any:
