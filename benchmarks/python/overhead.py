@@ -52,13 +52,19 @@ def host_call() -> None:
     print(f"host call: {timed_us:.3f} us, bare {bare_us:.3f} us, more by {timed_us - bare_us:.3f}")
 
 
-def warm_row(backend: str) -> None:
+def warm_rows(backend: str) -> None:
     """The first row is left out, since it starts the interpreter and the framework."""
-    sizes = ", ".join(str(2**16 + 64 * more) for more in range(13))
-    rows, ends_s = run(f"backends = {backend}\nprimitive = scan\nscan = inclusive\nsize = {sizes}")
-    if rows:
-        rows_s = [end - start for start, end in zip(ends_s, ends_s[1:])]
-        print(f"warm row of {backend}: {statistics.mean(rows_s):.3f} s, at most {max(rows_s):.3f}")
+    jobs = "primitive = reduce, scan, saxpy\nscan = inclusive\nsize = 2^10..2^19 x8"
+    rows, ends_s = run(f"backends = {backend}\n{jobs}")
+    if not rows:
+        return
+    rows_s = [end - start for start, end in zip(ends_s, ends_s[1:])]
+    rounds = [int(row["rounds"]) for row in rows[1:]]
+    print(
+        f"warm rows of {backend}: median {statistics.median(rows_s):.3f} s, "
+        f"longest {max(rows_s):.3f} s; {min(rounds)} to {max(rounds)} rounds "
+        f"of {1e3 * sum(rows_s) / sum(rounds):.1f} ms"
+    )
 
 
 def same_kernel() -> None:
@@ -77,5 +83,5 @@ def same_kernel() -> None:
 if __name__ == "__main__":
     host_call()
     same_kernel()
-    for name in ("numpy", "torch"):
-        warm_row(name)
+    for name in ("numpy", "torch", "cuda"):  # the last is in C, for comparison
+        warm_rows(name)
