@@ -39,7 +39,8 @@ def scan(x: Any, out: Any, task: Task) -> None:
 
 
 def saxpy(x: Any, out: Any, task: Task) -> None:
-    (SAXPY_F64 if task.type == "f64" else SAXPY_F32)(x, task.alpha, out)
+    """With the default of 128 threads, starting the blocks takes longer than moving the data."""
+    (SAXPY_F64 if task.type == "f64" else SAXPY_F32)(x, task.alpha, out, block_size=256)
 
 
 def make_kernel(task: Task) -> Kernel:

@@ -105,10 +105,12 @@ class Plan:
         return scan_parts_specialised if has_vectors or task.n > SMALL_JOB else scan_parts_general
 
     def launch(self, kernel: Any, a: Any, b: Any, out: Any, tiling: Tiling, **form: int) -> None:
-        task = self.task
+        task, length = self.task, tiling.length
+        if kernel is scan_parts_specialised and length in (2, 4, 8):
+            length = tl.constexpr(length)  # or Triton would not load such a row as one vector
         kernel[(tiling.groups * tiling.parts,)](
             *(a, b, self.total_a, out, self.constants, self.starts),
-            *(tiling.outer, tiling.length, tiling.inner, tiling.part_length, tiling.parts),
+            *(tiling.outer, length, tiling.inner, tiling.part_length, tiling.parts),
             OP=task.op,
             COLUMNS=tiling.inner > 1,
             LINES=tiling.lines,

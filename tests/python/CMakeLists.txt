@@ -4,7 +4,9 @@ endforeach()
 foreach(backend numpy torch_cpu jax_cpu torch cupy jax triton)
   harness_add_script_test(python.rival.${backend} rival.sh ${backend})
 endforeach()
-harness_add_script_test(python.gpu gpu.sh)
+foreach(primitive reduce scan)
+  harness_add_script_test(python.gpu.${primitive} gpu.sh ${primitive})
+endforeach()
 harness_add_script_test(python.numba numba.sh)
 
 harness_add_script_test(python.pip pip.sh "-DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}"

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
+# Usage: gpu.sh PRIMITIVE
 # PyTorch on a GPU: honest functions get the right clock, and dishonest ones no time.
 source "$SOURCE_DIR/tests/python/common.sh"
 need_device "$here/gpu_faults.py"
 
 write_sums sums.ini './gpu_faults.py:*'
-expect_exit 1 sums.ini --out run --set primitive=reduce,scan --set size=2^16
+expect_exit 1 sums.ini --out run --set "primitive=$1" --set size=2^16
 for variant in writes returns joins waits; do
   expect_rows run $variant ok
   clock=device

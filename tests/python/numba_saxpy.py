@@ -6,7 +6,6 @@ from numba import cuda
 
 device = "cuda"
 arrays = "cupy"
-variants = ["queues", "waits"]
 
 
 def kernel(alpha: Any, x: Any, y: Any) -> None:
@@ -23,6 +22,4 @@ def supports(task: Any) -> bool:
 
 
 def saxpy(x: Any, out: Any, task: Any) -> None:
-    if task.variant == "queues":  # by default, Numba waits for the stream of a CuPy array
-        x, out = (cuda.as_cuda_array(array, sync=False) for array in (x, out))
     jitted[(task.n + 255) // 256, 256, cuda.external_stream(task.stream)](task.alpha, x, out)
