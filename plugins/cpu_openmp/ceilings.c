@@ -18,6 +18,7 @@ static void move(char *to, const char *from, size_t bytes, bool uncached)
         kernels->stream_copy(to, from, bytes);
     else
         memcpy(to, from, bytes);
+    kernel_finish_streaming();
 }
 
 harness_status ceilings_copy(harness_context *context, void *to, const void *from, uint64_t bytes)

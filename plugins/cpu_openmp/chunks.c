@@ -4,31 +4,28 @@
 #include <sys/param.h>
 
 void chunks_start(chunk_scanner *scanner, const harness_task *task, kernel_lane_summaries *state,
-                  bool writes_output, ptrdiff_t prefetch)
+                  chunk_output output, ptrdiff_t prefetch)
 {
     const task_plan *plan = task->plan;
     scanner->task = task;
     scanner->prefetch = prefetch;
-    scanner->writes_output = writes_output;
+    scanner->output = output;
+    scanner->masks_phase = SIZE_MAX;
     scanner->job = (kernel_segments_job){.pattern = &plan->scan_pattern,
-                                         .heads = (const uint8_t *)scanner->heads,
+                                         .masks = &scanner->masks,
                                          .init = task->init,
                                          .state = state};
 }
 
 /* Where the chunk from position `at` ends. A scan's vectors start at multiples of the lanes in the
- * array: they are aligned if the array is, and its address cannot change the result. A fold's
- * chunks are whole rows, so that a block's results lie in one chunk. */
+ * array: they are aligned if the array is, and its address cannot change the result. */
 static size_t chunk_end(const chunk_scanner *scanner, size_t at, size_t end)
 {
     const task_plan *plan = scanner->task->plan;
-    size_t lanes = plan->type->lanes, length = KERNEL_CHAIN_STEPS * lanes;
-    size_t to_alignment = (plan->shape.reverse ? scanner->task->n - at : -at) & (lanes - 1);
-    if (!scanner->writes_output)
-        length -= KERNEL_CHAIN_STEPS % plan->shape.inner * lanes;
-    else if (to_alignment)
-        length = to_alignment;
-    return MIN(at + length, end);
+    size_t to_alignment =
+        (plan->shape.reverse ? scanner->task->n - at : -at) & (plan->type->lanes - 1);
+    bool aligns = scanner->output == CHUNK_TO_TASK && to_alignment;
+    return MIN(at + (aligns ? to_alignment : plan->chunk_length), end);
 }
 
 static void scan_chunk(chunk_scanner *scanner, size_t at, size_t end)
@@ -36,35 +33,50 @@ static void scan_chunk(chunk_scanner *scanner, size_t at, size_t end)
     const harness_task *task = scanner->task;
     const task_plan *plan = task->plan;
     kernel_scan_job *scan = &scanner->job.scan;
-    if (scanner->writes_output) {
-        *scan = arrays_scan_job(task, at, end, scanner->prefetch);
-        scan->streaming &= (uintptr_t)task->out % CACHE_LINE_BYTES == 0;
-    } else {
-        *scan = (kernel_scan_job){arrays_input(task, at, end, scanner->prefetch), scanner->prefixes,
-                                  .inclusive = true};
+    *scan = arrays_scan_job(task, at, end, scanner->prefetch);
+    void *out = scan->out;
+    /* Non-temporal stores need alignment, so other output is copied from a buffer. */
+    bool is_copied = scanner->output == CHUNK_TO_TASK && scan->streaming &&
+                     (uintptr_t)task->out % CACHE_LINE_BYTES != 0;
+    if (scanner->output != CHUNK_TO_TASK || is_copied) {
+        scan->out = scanner->output == CHUNK_NO_OUTPUT ? NULL : scanner->prefixes;
+        scan->inclusive |= !is_copied;
+        scan->streaming = false;
     }
     plan->op->scan_segments(&scanner->job);
+    if (is_copied)
+        plan->kernels->stream_copy(out, scanner->prefixes, (end - at) * plan->type->result_bytes);
     scanner->job.resumes = true;
+}
+
+static void make_masks(chunk_scanner *scanner, const uint64_t *heads)
+{
+    const task_plan *plan = scanner->task->plan;
+    plan->kernels->make_masks(&scanner->masks, &plan->scan_pattern, heads);
 }
 
 /* Marks the first row of each equal block, a word at a time. Returns the first block that starts at
  * or after `end`. */
 static size_t mark_equal_heads(chunk_scanner *scanner, size_t at, size_t end)
 {
-    const task_shape *shape = &((const task_plan *)scanner->task->plan)->shape;
-    size_t period = shape->length * shape->inner, slip = WORD_BITS % period;
-    uint64_t starts = 1, row = (UINT64_C(1) << shape->inner) - 1;
+    const task_plan *plan = scanner->task->plan;
+    size_t inner = plan->shape.inner, period = plan->shape.length * inner, phase = at % period;
+    if (phase == scanner->masks_phase)
+        return howmany(end, period);
+    uint64_t starts = 1, row = (UINT64_C(1) << inner) - 1, heads[KERNEL_MASK_WORDS] = {0};
     for (size_t span = period; span < WORD_BITS; span *= 2)
         starts |= starts << span;
     /* A row that began before a word spills into it. */
-    size_t phase = at % period, to_start = phase ? period - phase : 0;
-    uint64_t spill = phase && phase < shape->inner ? row >> phase : 0;
-    for (size_t word = 0; word < howmany(end - at, WORD_BITS); word++) {
+    size_t slip = WORD_BITS % period, to_start = phase ? period - phase : 0;
+    uint64_t spill = phase && phase < inner ? row >> phase : 0;
+    for (size_t word = 0; word < howmany(plan->chunk_length, WORD_BITS); word++) {
         __uint128_t rows = (__uint128_t)(to_start < WORD_BITS ? starts << to_start : 0) * row;
-        scanner->heads[word] = (uint64_t)rows | spill;
+        heads[word] = (uint64_t)rows | spill;
         spill = (uint64_t)(rows >> WORD_BITS);
         to_start += to_start < slip ? period - slip : -slip;
     }
+    make_masks(scanner, heads);
+    scanner->masks_phase = phase;
     return howmany(end, period);
 }
 
@@ -75,7 +87,7 @@ static size_t mark_ragged_heads(chunk_scanner *scanner, size_t line, size_t at, 
     const harness_task *task = scanner->task;
     const task_plan *plan = task->plan;
     alignas(CACHE_LINE_BYTES) uint8_t flags[MOST_CHUNK];
-    size_t count = end - at, padded = roundup(count, WORD_BITS), place;
+    size_t count = end - at, padded = KERNEL_CHAIN_STEPS * plan->type->lanes, first = line, place;
     memset(flags, 0, padded);
     if (plan->shape.reverse) {
         const int64_t *last = task->offsets + plan->shape.outer;
@@ -87,7 +99,14 @@ static size_t mark_ragged_heads(chunk_scanner *scanner, size_t line, size_t at, 
              line++)
             flags[place] = UINT8_MAX;
     }
-    plan->kernels->pack_flags((uint8_t *)scanner->heads, flags, padded);
+    /* The next chunk probably has about as many offsets. */
+    size_t step = CACHE_LINE_BYTES / sizeof *task->offsets;
+    size_t ahead = scanner->prefetch ? MIN(line + (line - first) + 2 * step, plan->shape.outer) : 0;
+    for (size_t next = line; next < ahead; next += step)
+        __builtin_prefetch(task->offsets + arrays_index(plan, next, next, plan->shape.outer));
+    uint64_t heads[KERNEL_MASK_WORDS];
+    plan->kernels->pack_flags((uint8_t *)heads, flags, padded);
+    make_masks(scanner, heads);
     return line;
 }
 
@@ -112,7 +131,8 @@ chunk_bounds chunks_scan_next(chunk_scanner *scanner, size_t block, size_t at, s
 
 void chunks_scan_without_heads(chunk_scanner *scanner, size_t at, size_t end)
 {
-    memset(scanner->heads, 0, sizeof scanner->heads);
+    static const uint64_t no_heads[KERNEL_MASK_WORDS];
+    make_masks(scanner, no_heads);
     for (size_t stop; at < end; at = stop) {
         stop = chunk_end(scanner, at, end);
         scan_chunk(scanner, at, stop);

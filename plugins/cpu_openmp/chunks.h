@@ -4,14 +4,21 @@
 
 #include "arrays.h"
 
-enum { MOST_CHUNK = KERNEL_CHAIN_STEPS * KERNEL_MOST_LANES, WORD_BITS = 64 };
+enum { MOST_CHUNK = KERNEL_CHAIN_STEPS * KERNEL_MOST_LANES };
+
+typedef enum chunk_output {
+    CHUNK_TO_TASK,
+    CHUNK_TO_PREFIXES, /* inclusive, for a fold to pick its results from */
+    CHUNK_NO_OUTPUT    /* only for chunks_scan_without_heads() */
+} chunk_output;
 
 typedef struct chunk_scanner {
     const harness_task *task;
     ptrdiff_t prefetch;
-    bool writes_output; /* otherwise the inclusive prefixes go to `prefixes` */
+    chunk_output output;
     kernel_segments_job job;
-    uint64_t heads[MOST_CHUNK / WORD_BITS];
+    size_t masks_phase; /* equal blocks: where in a block the chunk starts that `masks` suit */
+    kernel_scan_masks masks;
     alignas(CACHE_LINE_BYTES) char prefixes[(KERNEL_CHAIN_STEPS + 1) * sizeof(kernel_vector)];
 } chunk_scanner;
 
@@ -23,7 +30,7 @@ typedef struct chunk_bounds {
 } chunk_bounds;
 
 void chunks_start(chunk_scanner *scanner, const harness_task *task, kernel_lane_summaries *state,
-                  bool writes_output, ptrdiff_t prefetch);
+                  chunk_output output, ptrdiff_t prefetch);
 
 /* Scans one chunk from position `at`, not past `end`. `block` is the first whose head, its first
  * element, has not been scanned. */

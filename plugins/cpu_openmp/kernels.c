@@ -23,7 +23,6 @@ static void stream_copy(void *to, const void *from, size_t bytes)
         bits_stream(target + at, &line, sizeof line);
     }
     memcpy(target + at, source + at, bytes - at);
-    kernel_finish_streaming();
 }
 
 static void pack_flags(uint8_t *packed, const uint8_t *flags, size_t count)
@@ -33,6 +32,31 @@ static void pack_flags(uint8_t *packed, const uint8_t *flags, size_t count)
         memcpy(&bytes, flags + at, sizeof bytes);
         uint64_t mask = bits_pack_bytes(bytes);
         memcpy(packed + at / 8, &mask, VECTOR_BYTES / 8);
+    }
+}
+
+static void make_masks(kernel_scan_masks *restrict masks, const kernel_scan_pattern *pattern,
+                       const uint64_t *restrict heads)
+{
+    size_t lanes = pattern->lanes, word_count = KERNEL_CHAIN_STEPS * lanes / WORD_BITS;
+    uint64_t first_lanes = 1;
+    for (size_t span = lanes; span < WORD_BITS; span *= 2)
+        first_lanes |= first_lanes << span;
+
+    /* The lanes with no head in what they have folded so far. */
+    uint64_t *unbroken = masks->continues;
+    for (size_t word = 0; word < word_count; word++)
+        unbroken[word] = ~heads[word];
+    for (size_t level = 0, reach = pattern->stride; reach < lanes; level++, reach *= 2) {
+        uint64_t has_no_source = (first_lanes << reach) - first_lanes;
+        for (size_t word = 0; word < word_count; word++) {
+            masks->levels[level][word] = unbroken[word] & ~has_no_source;
+            unbroken[word] &= unbroken[word] << reach | has_no_source;
+        }
+    }
+    for (size_t word = 0; word < word_count; word++) {
+        uint64_t last = unbroken[word] >> (lanes - 1) & first_lanes;
+        masks->has_no_head[word] = (last << lanes) - last;
     }
 }
 
@@ -56,4 +80,5 @@ const kernel_set HOST_ISA_NAME(kernels) = {
     .widening[HARNESS_BF16] = &TABLE(bf16_to_f32),
     .stream_copy = stream_copy,
     .pack_flags = pack_flags,
+    .make_masks = make_masks,
 };

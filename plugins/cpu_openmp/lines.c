@@ -23,7 +23,22 @@ static size_t work_before_line(const harness_task *task, size_t line)
     return arrays_block_start(task, line) + line * ((const task_plan *)task->plan)->line_work;
 }
 
-/* The edge before `tile`. Ragged lines need a binary search (merge path), from `least_line` up. */
+/* The last line before `beyond`, from `line` up, that starts within `work`. Each round probes many
+ * offsets, so that their cache misses overlap. */
+static size_t search_lines(const harness_task *task, size_t work, size_t line, size_t beyond)
+{
+    enum { WAYS = 16 };
+    while (beyond - line > 1) {
+        size_t step = howmany(beyond - line, WAYS), passed = 0;
+        for (size_t probe = line + step; probe < beyond; probe += step)
+            passed += work_before_line(task, probe) <= work;
+        line += passed * step;
+        beyond = MIN(beyond, line + step);
+    }
+    return line;
+}
+
+/* The edge before `tile`. Ragged lines need a search (merge path), from `least_line` up. */
 static tile_edge find_edge(const harness_task *task, size_t tile, size_t least_line)
 {
     const task_plan *plan = task->plan;
@@ -31,14 +46,8 @@ static tile_edge find_edge(const harness_task *task, size_t tile, size_t least_l
         return (tile_edge){plan->shape.outer, task->n};
     size_t work = tile * plan->tile_work, line = least_line;
     if (plan->shape.is_ragged) {
-        for (size_t beyond = MIN(plan->shape.outer, work / plan->line_work + 1);
-             beyond - line > 1;) {
-            size_t middle = line + (beyond - line) / 2;
-            if (work_before_line(task, middle) <= work)
-                line = middle;
-            else
-                beyond = middle;
-        }
+        size_t most_lines = (work - work_before_line(task, line)) / plan->line_work;
+        line = search_lines(task, work, line, MIN(plan->shape.outer, line + most_lines + 1));
     } else if (plan->shape.outer > 1) {
         line = work / (plan->shape.length + plan->line_work);
     }
@@ -88,12 +97,6 @@ static void fold_tile(const harness_task *task, size_t number, uint64_t call, ti
     *out = parts;
 }
 
-static void fold_tiles(const harness_task *task, size_t thread, uint64_t call, tile_summaries *out)
-{
-    (void)out;
-    tiles_steal(task, thread, call, fold_tile);
-}
-
 void lines_fold(const harness_task *task)
 {
     const task_plan *plan = task->plan;
@@ -101,11 +104,7 @@ void lines_fold(const harness_task *task)
         segments_fold(task, 0, plan->shape.outer);
         return;
     }
-    const summary_slot *slots = plan->slots;
-    if (plan->steals_tiles)
-        thread_pool_run(plan->pool, fold_tiles, task);
-    else
-        slots = thread_pool_run(plan->pool, fold_tile, task);
+    const summary_slot *slots = tiles_run(task, fold_tile);
 
     /* The lines that span tiles are finished here, in order. */
     kernel_summary carry = arrays_init(task);
@@ -193,13 +192,24 @@ static void scan_tiles(const harness_task *task, size_t thread, uint64_t call, t
     kernel_finish_streaming();
 }
 
+static void scan_whole_rows(const harness_task *task, size_t number, uint64_t call,
+                            tile_summaries *out)
+{
+    (void)call, (void)out;
+    tile_span tile = find_tile(task, number, 0);
+    segments_scan(task, tile.begin.line, tile.end.at, arrays_prefetch(task));
+    kernel_finish_streaming();
+}
+
 void lines_scan(const harness_task *task)
 {
     const task_plan *plan = task->plan;
-    if (plan->pool) {
-        tiles_run_in_order(task, scan_tiles);
-    } else {
+    if (!plan->pool) {
         segments_scan(task, 0, task->n, arrays_prefetch(task));
         kernel_finish_streaming();
+    } else if (plan->has_whole_rows) {
+        tiles_run(task, scan_whole_rows);
+    } else {
+        tiles_run_in_order(task, scan_tiles);
     }
 }

@@ -45,18 +45,12 @@ static void saxpy_tile(const harness_task *task, size_t tile, uint64_t call, til
                       plan->uncached);
 }
 
-static void saxpy_tiles(const harness_task *task, size_t thread, uint64_t call, tile_summaries *out)
-{
-    (void)out;
-    tiles_steal(task, thread, call, saxpy_tile);
-}
-
 harness_status parallel_saxpy(harness_context *context, const harness_task *task)
 {
     (void)context;
     const task_plan *plan = task->plan;
     if (plan->pool)
-        thread_pool_run(plan->pool, plan->steals_tiles ? saxpy_tiles : saxpy_tile, task);
+        tiles_run(task, saxpy_tile);
     else
         plan->type->saxpy(task->alpha, task->in, task->out, task->n, plan->uncached);
     return HARNESS_OK;

@@ -76,9 +76,9 @@ task_plan *plan_allocate(const task_plan *draft)
 {
     size_t slots = draft->threads > 1 ? draft->tile_count : 0;
     size_t queues = draft->threads > 1 ? draft->threads : 0;
-    size_t panels = draft->columns.pieces > 1 ? draft->shape.outer * draft->columns.strips : 0;
     size_t zeroed_bytes = slots * sizeof(summary_slot) + queues * sizeof(tile_queue);
-    size_t carry_bytes = panels * STRIP_SUMMARIES * sizeof(kernel_lane_summaries);
+    size_t carry_bytes =
+        draft->columns.carry_count * draft->columns.strip_vectors * sizeof(kernel_lane_summaries);
     task_plan *plan = aligned_alloc(alignof(task_plan), sizeof *plan + zeroed_bytes + carry_bytes);
     if (!plan)
         return NULL;

@@ -19,11 +19,16 @@ typedef struct task_shape {
 
 /* Columns are cut into strips of adjacent ones. A panel is one strip of one block. */
 typedef struct column_tiling {
-    size_t strips;       /* per block */
-    size_t grain;        /* strips start at multiples of this many columns */
-    size_t pieces;       /* tiles per panel; if 1, a tile is a run of whole panels */
-    size_t piece_rows;   /* the last piece may be shorter */
-    bool by_single_rows; /* as in kernel_columns_job */
+    size_t strips;        /* per block */
+    size_t grain;         /* strips start at multiples of this many columns */
+    size_t strip_vectors; /* no strip has more */
+    size_t pieces;        /* per panel */
+    size_t piece_rows;    /* the last piece may be shorter */
+    size_t carry_count;   /* a fold's pieces, or a scan's panels; 0 if panels are not cut */
+    /* For wide columns, as in kernel_columns_job. */
+    size_t sweep_rows;
+    ptrdiff_t prefetch;
+    bool by_rows;
 } column_tiling;
 
 enum {
@@ -50,14 +55,19 @@ typedef struct task_plan {
     /* If `inner` is 1, each tile but the last has `tile_work` units of work. An element is one
      * unit, and a line `line_work` more. */
     size_t tile_work, line_work;
-    size_t long_length;    /* lines of this length or more go through `flat`, one at a time */
-    column_tiling columns; /* if `inner` is not 1 */
+    size_t long_length;      /* lines of this length or more go through `flat`, one at a time */
+    size_t chunk_length;     /* of each call of the segmented scan */
+    bool has_whole_rows;     /* no line spans two tiles */
+    bool scans_line_by_line; /* not through the segmented scan */
+    bool loads_four;         /* as in kernel_lines_job */
+    column_tiling columns;   /* if `inner` is not 1 */
 
     kernel_scan_pattern scan_pattern; /* unless the array is one line, or has wide columns */
     kernel_row_pattern row_pattern;   /* if the array is rows that fit a vector */
 
     /* With a pool only. */
-    kernel_lane_summaries *carries; /* STRIP_SUMMARIES per panel, if panels are cut into pieces */
+    thread_pool_work *on_tile;      /* what threads that steal do with a tile */
+    kernel_lane_summaries *carries; /* `strip_vectors` for each of `carry_count` */
     tile_queue *queues;             /* one per thread */
     summary_slot slots[];           /* one per tile */
 } task_plan;

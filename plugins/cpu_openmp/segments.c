@@ -17,16 +17,37 @@ static void scan_long_line(const harness_task *task, size_t at, size_t end, ptrd
     ((const task_plan *)task->plan)->flat->scan(arrays_init(task), &job);
 }
 
+static void scan_line_by_line(const harness_task *task, size_t line, size_t end, ptrdiff_t prefetch)
+{
+    const task_plan *plan = task->plan;
+    const task_shape *shape = &plan->shape;
+    kernel_scan_lines_job job = {
+        .length = shape->length, .long_length = plan->long_length, .init = task->init};
+    for (size_t at; (at = arrays_block_start(task, line)) < end;) {
+        size_t line_end = MIN(arrays_block_start(task, line + 1), end);
+        if (line_end - at >= plan->long_length) {
+            scan_long_line(task, at, line_end, prefetch);
+            line++;
+            continue;
+        }
+        job.scan = arrays_scan_job(task, at, end, 0);
+        if (shape->is_ragged)
+            job.offsets = task->offsets + arrays_index(plan, line, line, shape->outer);
+        line += plan->op->scan_lines(&job);
+    }
+}
+
 void segments_scan(const harness_task *task, size_t block, size_t end, ptrdiff_t prefetch)
 {
     const task_plan *plan = task->plan;
+    if (plan->scans_line_by_line) {
+        scan_line_by_line(task, block, end, prefetch);
+        return;
+    }
     size_t at = arrays_block_start(task, block);
-    for (; has_long_rows(plan) && at < end; at += plan->shape.length)
-        scan_long_line(task, at, MIN(at + plan->shape.length, end), prefetch);
-
     chunk_scanner scanner;
     kernel_lane_summaries state;
-    chunks_start(&scanner, task, &state, true, prefetch);
+    chunks_start(&scanner, task, &state, CHUNK_TO_TASK, prefetch);
     while (at < end) {
         chunk_bounds chunk = chunks_scan_next(&scanner, block, at, end);
         if (chunk.end < chunk.long_end)
@@ -53,7 +74,7 @@ static void fold_by_scan(const harness_task *task, size_t block, size_t end_bloc
 {
     chunk_scanner scanner;
     kernel_lane_summaries state;
-    chunks_start(&scanner, task, &state, false, arrays_prefetch(task));
+    chunks_start(&scanner, task, &state, CHUNK_TO_PREFIXES, arrays_prefetch(task));
     size_t at = arrays_block_start(task, block), end = arrays_block_start(task, end_block);
     for (size_t unscanned = block; block < end_block;) {
         chunk_bounds chunk = {at, at, unscanned};
@@ -78,7 +99,7 @@ void segments_fold(const harness_task *task, size_t block, size_t end_block)
     } else {
         size_t first = arrays_index(plan, block, end_block, plan->shape.outer);
         kernel_lines_job job = {
-            .input = arrays_input_at(task, 0, task->n, labs(arrays_prefetch(task))),
+            .input = arrays_input_at(task, 0, task->n, labs(plan->prefetch)),
             .offsets = plan->shape.is_ragged ? task->offsets + first : NULL,
             .first = first * plan->shape.length,
             .length = plan->shape.length,
@@ -87,6 +108,7 @@ void segments_fold(const harness_task *task, size_t block, size_t end_block)
             .init = task->init,
             .out = arrays_output_at(task, first),
             .long_length = plan->long_length,
+            .loads_four = plan->loads_four,
             .flat = plan->flat,
         };
         plan->op->fold_lines(&job);
@@ -97,16 +119,15 @@ void segments_summarise_rows(const harness_task *task, size_t at, size_t end,
                              kernel_lane_summaries *state)
 {
     chunk_scanner scanner;
-    chunks_start(&scanner, task, state, false, arrays_prefetch(task));
-    scanner.job.keeps_scale = true;
+    chunks_start(&scanner, task, state, CHUNK_NO_OUTPUT, arrays_prefetch(task));
     chunks_scan_without_heads(&scanner, at, end);
 }
 
-void segments_scan_rows(const harness_task *task, size_t at, size_t end,
+void segments_scan_rows(const harness_task *task, size_t at, size_t end, ptrdiff_t prefetch,
                         kernel_lane_summaries *state)
 {
     chunk_scanner scanner;
-    chunks_start(&scanner, task, state, true, 0);
+    chunks_start(&scanner, task, state, CHUNK_TO_TASK, prefetch);
     scanner.job.resumes = true;
     chunks_scan_without_heads(&scanner, at, end);
 }

@@ -1,5 +1,5 @@
-/* One thread's work on a run of rows, ragged lines or blocks of narrow columns. It goes through the
- * segmented scan in chunks, except that long lines go through the kernels for one line. */
+/* One thread's work on a run of rows, ragged lines or blocks of narrow columns. Long lines go
+ * through the kernels for one line, and the rest through those for many. */
 #ifndef CPU_SEGMENTS_H
 #define CPU_SEGMENTS_H
 
@@ -16,7 +16,7 @@ void segments_fold(const harness_task *task, size_t block, size_t end_block);
  * those of all earlier rows. */
 void segments_summarise_rows(const harness_task *task, size_t at, size_t end,
                              kernel_lane_summaries *state);
-void segments_scan_rows(const harness_task *task, size_t at, size_t end,
+void segments_scan_rows(const harness_task *task, size_t at, size_t end, ptrdiff_t prefetch,
                         kernel_lane_summaries *state);
 
 #endif

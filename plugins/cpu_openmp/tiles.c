@@ -10,8 +10,9 @@ static size_t claim_tile(tile_queue *queue, size_t end)
 /* Cores differ in the bandwidth that they get. A thread first empties its own queue, whose tiles
  * its cache may hold from the last call, and then takes from the others. Every queue is empty
  * between calls. */
-void tiles_steal(const harness_task *task, size_t thread, uint64_t call, thread_pool_work *on_tile)
+static void steal_tiles(const harness_task *task, size_t thread, uint64_t call, tile_summaries *out)
 {
+    (void)out;
     task_plan *plan = task->plan;
     for (size_t step = 0; step < plan->threads; step++) {
         size_t owner = (thread + step) % plan->threads;
@@ -21,8 +22,19 @@ void tiles_steal(const harness_task *task, size_t thread, uint64_t call, thread_
         if (owner == thread)
             queue->left = (ptrdiff_t)(end - first);
         for (size_t tile; queue->left > 0 && (tile = claim_tile(queue, end)) < end;)
-            on_tile(task, tile, call, &plan->slots[tile].summaries);
+            plan->on_tile(task, tile, call, &plan->slots[tile].summaries);
     }
+}
+
+const summary_slot *tiles_run(const harness_task *task, thread_pool_work *on_tile)
+{
+    task_plan *plan = task->plan;
+    if (!plan->steals_tiles)
+        return thread_pool_run(plan->pool, on_tile, task);
+    if (plan->on_tile != on_tile) /* Writing would take the line from the other cores' caches. */
+        plan->on_tile = on_tile;
+    thread_pool_run(plan->pool, steal_tiles, task);
+    return plan->slots;
 }
 
 void tiles_run_in_order(const harness_task *task, thread_pool_work *work)

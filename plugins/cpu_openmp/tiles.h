@@ -4,9 +4,9 @@
 
 #include "plan.h"
 
-/* Tiles that may run in any order. If the plan `steals_tiles`, every thread calls this, and each
- * tile's summaries end up in its slot. Otherwise each thread has the tile of its own number. */
-void tiles_steal(const harness_task *task, size_t thread, uint64_t call, thread_pool_work *on_tile);
+/* Tiles that may run in any order. Returns their summaries. Unless the plan `steals_tiles`, each
+ * thread has the tile of its own number. */
+const summary_slot *tiles_run(const harness_task *task, thread_pool_work *on_tile);
 
 /* Tiles that wait for earlier ones. Runs `work` on every thread, which starts with the tile of its
  * own number and gets each further one from tiles_next(). */

@@ -3,3 +3,4 @@ foreach(name cpu_openmp cpu_shapes)
   target_compile_definitions(test_${name} PRIVATE "PLUGIN=\"$<TARGET_FILE:cpu_openmp>\"")
   add_dependencies(test_${name} cpu_openmp)
 endforeach()
+set_target_properties(test_cpu_shapes PROPERTIES ENABLE_EXPORTS ON) # for its sysconf

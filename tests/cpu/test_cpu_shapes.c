@@ -2,6 +2,7 @@
 #include "random_task.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { GUARD_BYTES = 128, GUARD = 0xa5 };
 
@@ -177,10 +178,30 @@ static void large_shapes_match_a_plain_loop(void **state)
     check_against_a_plain_loop(20000, 24, 3 << 20, 1 << 20);
 }
 
+static bool has_tiny_cache;
+
+/* Replaces the function that tells the plugin the cache's size. Sanitizers call it before they have
+ * started. */
+long __sysconf(int name); // NOLINT: glibc's other name for its own
+__attribute__((visibility("default"), no_sanitize("address", "thread"))) long sysconf(int name)
+{
+    return has_tiny_cache && name == _SC_LEVEL3_CACHE_SIZE ? 2 : __sysconf(name);
+}
+
+/* Prefetches, non-temporal stores and their buffers, on arrays small enough to try many. */
+static void shapes_past_the_cache_match_a_plain_loop(void **state)
+{
+    (void)state;
+    has_tiny_cache = true;
+    check_against_a_plain_loop(40000, 1500, 1 << 9, 1 << 18);
+    has_tiny_cache = false;
+}
+
 static void bits_do_not_depend_on_addresses(void **state)
 {
     (void)state;
-    for (int seed = 30000; seed < 31000; seed++) {
+    for (int seed = 30000; seed < 31500; seed++) {
+        has_tiny_cache = seed % 3 == 1;
         uint64_t stream = (uint64_t)seed << 32;
         struct sample_task sample = draw_task(&stream, 1000 + draw_size(&stream, 1 << 17), false);
         void *first = run(&stream, &sample), *second = run(&stream, &sample);
@@ -191,6 +212,7 @@ static void bits_do_not_depend_on_addresses(void **state)
         free(second);
         free_task(&sample);
     }
+    has_tiny_cache = false;
 }
 
 /* A plain loop is 1% off here. */
@@ -226,6 +248,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_shapes_match_a_plain_loop),
         cmocka_unit_test(large_shapes_match_a_plain_loop),
+        cmocka_unit_test(shapes_past_the_cache_match_a_plain_loop),
         cmocka_unit_test(bits_do_not_depend_on_addresses),
         cmocka_unit_test(constant_columns_do_not_drift),
     };

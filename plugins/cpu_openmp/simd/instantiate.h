@@ -14,7 +14,7 @@
 #include "columns.h"
 #include "fold.h"
 #include "lines.h"
-#include "scan.h"
+#include "scan_lines.h"
 #include "segments.h"
 
 #if FLOATING || RESULT_BITS == LANE_BITS
@@ -51,11 +51,17 @@
     {                                                                                              \
         scan_segments(op, *job);                                                                   \
     }                                                                                              \
+    static size_t name##_scan_lines(const kernel_scan_lines_job *job)                              \
+    {                                                                                              \
+        return scan_lines(op, *job);                                                               \
+    }                                                                                              \
     static void name##_fold_lines(const kernel_lines_job *job)                                     \
     {                                                                                              \
         fold_lines(op, *job);                                                                      \
     }
-#define SHORT(name) .scan_segments = name##_scan_segments, .fold_lines = name##_fold_lines,
+#define SHORT(name)                                                                                \
+    .scan_segments = name##_scan_segments, .scan_lines = name##_scan_lines,                        \
+    .fold_lines = name##_fold_lines,
 #else
 #define DEFINE_SHORT(name, op)
 #define SHORT(name)
@@ -108,6 +114,7 @@ const kernel_type HOST_ISA_NAME(TYPE_TABLE) = {
     .result_bytes = sizeof(result),
     .lanes = LANES,
     .lane_bytes = sizeof(scalar),
+    .is_floating = FLOATING,
 #if HAS_SUM
     .operators[HARNESS_SUM] = {OPERATOR(sum)},
 #endif

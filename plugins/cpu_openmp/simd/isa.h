@@ -30,18 +30,14 @@
 /* Inlining is what turns an operator or a shift that is passed as an argument into a constant. */
 #define INLINE __attribute__((always_inline, unused)) static inline
 #define UNROLL _Pragma("GCC unroll 64")
+#define UNROLL_TWICE _Pragma("GCC unroll 2")
+#define DO_NOT_UNROLL _Pragma("GCC unroll 1")
 
 /* An AVX2 register is two 128-bit blocks, and moving bytes from one to the other is slow. */
 #if VECTOR_BYTES == 32
 #define BLOCK_BYTES 16
 #else
 #define BLOCK_BYTES VECTOR_BYTES
-#endif
-
-#if VECTOR_BYTES == 16 && defined(X86)
-#define HAS_TABLE_PERMUTE 0
-#else
-#define HAS_TABLE_PERMUTE 1
 #endif
 
 typedef long long bits __attribute__((vector_size(VECTOR_BYTES)));

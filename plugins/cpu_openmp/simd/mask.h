@@ -39,15 +39,38 @@ INLINE vector mask_keep(lane_mask chosen, vector values)
 #endif
 }
 
-/* The lanes in which the two have no bit in common. Both words of a 64-bit lane must agree. */
-INLINE lane_mask mask_of_disjoint(words left, words right)
+/* The mask of vector `number`, from an array with a bit for each lane. Not for 8-bit lanes. */
+INLINE lane_mask mask_load(const void *array, size_t number)
+{
+#if HAS_MASK_REGISTERS
+    /* GCC would go through a general register, which takes a port that permutations need. */
+    lane_mask mask;
+    const char(*stored)[sizeof mask] = (const char(*)[sizeof mask])array + number;
+    if (LANE_BITS == 64)
+        __asm__("kmovb %1, %0" : "=k"(mask) : "m"(*stored));
+    else
+        __asm__("kmovw %1, %0" : "=k"(mask) : "m"(*stored));
+    return mask;
+#else
+    uint32_t piece;
+    memcpy(&piece, (const char *)array + number * LANES / 32 * sizeof piece, sizeof piece);
+    words own_bits = {0};
+    UNROLL
+    for (size_t word = 0; word < VECTOR_BYTES / sizeof piece; word++)
+        own_bits[word] = UINT32_C(1) << word * sizeof piece / sizeof(scalar) % 32;
+    own_bits <<= number * LANES % 32;
+    return (lanes)((piece & own_bits) == own_bits);
+#endif
+}
+
+INLINE lane_mask mask_of_less(lanes left, lanes right)
 {
 #if HAS_MASK_REGISTERS && LANE_BITS == 64
-    return _mm512_testn_epi64_mask((bits)left, (bits)right);
+    return _mm512_cmplt_epi64_mask((bits)left, (bits)right);
 #elif HAS_MASK_REGISTERS
-    return _mm512_testn_epi32_mask((bits)left, (bits)right);
+    return _mm512_cmplt_epi32_mask((bits)left, (bits)right);
 #else
-    return (lanes)((left & right) == 0);
+    return left < right;
 #endif
 }
 
@@ -71,7 +94,7 @@ INLINE lane_mask mask_of_first(size_t count)
     static const uint16_t masks[] = {0x0,   0x1,    0x3,    0x7,    0xf,   0x1f,
                                      0x3f,  0x7f,   0xff,   0x1ff,  0x3ff, 0x7ff,
                                      0xfff, 0x1fff, 0x3fff, 0x7fff, 0xffff};
-    return (lane_mask)masks[count];
+    return mask_load(&masks[count], 0);
 #else
     alignas(64) static const int32_t ones_then_zeros[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
     lanes mask = {0};

@@ -40,6 +40,13 @@ INLINE operands operands_permute(operands all, lanes source)
     return (operands){vector_permute(all.value, source), vector_permute(all.scale, source)};
 }
 
+/* The same, for a constant `source`. */
+INLINE operands operands_shuffle(operands all, lanes source)
+{
+    return (operands){vector_shuffle(all.value, all.value, source),
+                      vector_shuffle(all.scale, all.scale, source)};
+}
+
 INLINE operands operands_shift_in(operands previous, operands current, size_t distance)
 {
     return (operands){vector_shift_in(previous.value, current.value, distance),

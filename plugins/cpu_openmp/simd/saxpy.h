@@ -36,8 +36,9 @@ INLINE void saxpy_steps(vector alpha, const element *x, element *y, const elemen
 
 INLINE void saxpy(vector alpha, const element *x, element *y, size_t n, bool uncached)
 {
-    /* Zen 3 stores a third faster from a loop that is not unrolled. */
-    enum { VECTORS = VECTOR_BYTES == 32 && ELEMENT_BITS > 16 ? 1 : 4 };
+    /* Zen 3 stores a third faster from a loop that is not unrolled, and Zen 5 a tenth faster from
+     * one that is unrolled only twice. */
+    enum { VECTORS = VECTOR_BYTES > 16 && ELEMENT_BITS > 16 ? VECTOR_BYTES / 32 : 4 };
     if (__builtin_expect(lane_of(y, sizeof *y) != 0, 0)) {
         size_t count = length_to_alignment(lane_of(y, sizeof *y), n);
         saxpy_part(alpha, x, y, count);

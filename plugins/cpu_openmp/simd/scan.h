@@ -44,7 +44,7 @@ INLINE void scanner_step(harness_op op, scanner *state, operands *next, size_t c
         state->running = combine(op, state->running, windows[i]);
         vector prefixes = state->running.value;
         if (is_compensated(op))
-            prefixes += state->total;
+            prefixes = vector_add_by_multiplier(prefixes, state->total);
         next[i].value = subtracts ? prefixes - next[i].value : prefixes;
     }
 }
@@ -102,11 +102,12 @@ INLINE void scan_vectors(harness_op op, scanner *state, kernel_scan_job job, siz
 }
 
 /* A min or max scan is right up to and including its first NaN. This fills the rest with NaN. */
-__attribute__((cold, unused)) static void spread_nan(bool seen, const kernel_scan_job *job)
+__attribute__((cold, unused)) static void spread_nan(bool seen, kernel_scan_job job, size_t at,
+                                                     size_t end)
 {
     result not_a_number = narrow(vector_of(NOT_A_NUMBER))[0];
-    for (size_t at = 0; at < job->input.n; at++) {
-        result *out = (result *)job->out + input_index(job->input, at, 1);
+    for (; at < end; at++) {
+        result *out = (result *)job.out + input_index(job.input, at, 1);
         if (seen)
             *out = not_a_number;
         else
@@ -153,7 +154,7 @@ INLINE void scan(harness_op op, kernel_summary start, const kernel_scan_job *job
     if (at < n)
         scan_part(op, &state, job, at, 0, n - at);
     if (needs_nan_check(op) && nan_check_failed(state.nans))
-        spread_nan(vector_is_nan(state.total)[0], job);
+        spread_nan(vector_is_nan(state.total)[0], *job, 0, n);
 }
 
 #endif

@@ -100,30 +100,32 @@ INLINE vector flush_subnormal(vector scale)
 #endif
 }
 
-/* Vector number `index` of an array of them. The second vector of each holds `scale` or `error`. */
-INLINE vector *stored_summaries(const kernel_lane_summaries *array, size_t index)
+/* In memory, `count` vectors of values are followed by as many of `scale` or `error`. So a loop
+ * that needs only one of the two does not fill the cache with the other. */
+typedef struct stored_summaries {
+    vector *values, *seconds;
+} stored_summaries;
+
+INLINE stored_summaries summaries_at(const kernel_lane_summaries *room, size_t count)
 {
-    return (vector *)array + 2 * index;
+    return (stored_summaries){(vector *)room, (vector *)room + count};
 }
 
-INLINE summaries summaries_load(harness_op op, const kernel_lane_summaries *array, size_t index)
+INLINE summaries summaries_load(harness_op op, stored_summaries stored, size_t index)
 {
-    const vector *stored = stored_summaries(array, index);
-    summaries loaded = summaries_of(identity(op));
-    memcpy(&loaded.folded.value, stored, sizeof(vector));
-    if (op == HARNESS_AFFINE || is_compensated(op))
-        memcpy(op == HARNESS_AFFINE ? &loaded.folded.scale : &loaded.error, stored + 1,
-               sizeof(vector));
+    summaries loaded = summaries_of((operands){stored.values[index], identity(op).scale});
+    if (op == HARNESS_AFFINE)
+        loaded.folded.scale = stored.seconds[index];
+    if (is_compensated(op))
+        loaded.error = stored.seconds[index];
     return loaded;
 }
 
-INLINE void summaries_store(harness_op op, kernel_lane_summaries *array, size_t index,
-                            summaries all)
+INLINE void summaries_store(harness_op op, stored_summaries stored, size_t index, summaries all)
 {
-    vector *stored = stored_summaries(array, index);
-    stored[0] = all.folded.value;
+    stored.values[index] = all.folded.value;
     if (op == HARNESS_AFFINE || is_compensated(op))
-        stored[1] = op == HARNESS_AFFINE ? all.folded.scale : all.error;
+        stored.seconds[index] = op == HARNESS_AFFINE ? all.folded.scale : all.error;
 }
 
 #endif

@@ -106,6 +106,15 @@ INLINE vector vector_multiply_add(vector factor, vector values, vector addend)
 #endif
 }
 
+/* The same bits as `+`. AMD cores have separate units for fused multiply-adds, which a loop of
+ * additions and permutations would leave idle. */
+INLINE vector vector_add_by_multiplier(vector left, vector right)
+{
+    if (VECTOR_BYTES == 16)
+        return left + right;
+    return vector_multiply_add(vector_in_register(vector_of(1)), left, right);
+}
+
 INLINE lanes vector_is_nan(vector values)
 {
     vector same = values;
