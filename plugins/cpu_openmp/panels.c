@@ -69,7 +69,8 @@ static void scan_through_buffer(const task_plan *plan, kernel_columns_job job)
     size_t pitch = plan->shape.inner * plan->type->result_bytes;
     size_t rows_below = plan->shape.reverse ? rows - 1 : 0;
     char *out = (char *)job.scan.out - rows_below * pitch;
-    size_t copies = pitch == row_bytes ? 1 : rows, bytes = rows * row_bytes / copies;
+    bool are_adjacent = pitch == row_bytes;
+    size_t copies = are_adjacent ? 1 : rows, bytes = are_adjacent ? rows * row_bytes : row_bytes;
     /* The ends of each copy are ordinary stores, which would hold up the others. */
     for (size_t copy = 0; copy < copies; copy++) {
         __builtin_prefetch(out + copy * pitch, 1);
@@ -95,18 +96,19 @@ static void scan_wide(const harness_task *task, kernel_columns_job job, size_t f
         plan->op->scan_columns(&job);
         return;
     }
-    size_t room = MAX(BUFFERED_BYTES / (job.width * result_bytes), 1);
+    size_t room = MAX(BUFFERED_BYTES / MAX(job.width * result_bytes, 1), 1);
     kernel_columns_job step = job;
-    for (size_t row = 0, rows = job.blocks * job.rows; row < rows; row += step.blocks * step.rows) {
-        step.first_row = job.rows <= room ? 0 : row % job.rows;
-        step.rows = MIN(job.rows - step.first_row, room);
-        step.blocks = job.rows <= room ? MIN(room, rows - row) / job.rows : 1;
-        step.resumes = job.resumes || step.first_row > 0;
-        step.stores_state = job.rows > room;
-        size_t index = first_index + row * (size_t)job.stride;
-        step.scan.input = arrays_input_at(task, index, 0, job.scan.input.prefetch);
-        step.scan.out = arrays_output_at(task, index);
-        scan_through_buffer(plan, step);
+    step.stores_state = job.rows > room;
+    for (size_t block = 0; block < job.blocks; block += step.blocks) {
+        step.blocks = MIN(MAX(room / MAX(job.rows, 1), 1), job.blocks - block);
+        for (step.first_row = 0; step.first_row < job.rows; step.first_row += step.rows) {
+            step.rows = MIN(job.rows - step.first_row, room);
+            step.resumes = job.resumes || step.first_row > 0;
+            size_t index = first_index + (block * job.rows + step.first_row) * (size_t)job.stride;
+            step.scan.input = arrays_input_at(task, index, 0, job.scan.input.prefetch);
+            step.scan.out = arrays_output_at(task, index);
+            scan_through_buffer(plan, step);
+        }
     }
 }
 

@@ -83,7 +83,7 @@ static bool choose_strips(task_plan *plan, bool scans, size_t threads)
     column_tiling *tiling = &plan->columns;
     tiling->grain = MAX(type->lanes, CACHE_LINE_BYTES / type->result_bytes);
     size_t grains = MAX(shape->inner / tiling->grain, 1);
-    size_t fewest = howmany(grains, MOST_STRIP_BYTES / type->lane_bytes / tiling->grain);
+    size_t fewest = MAX(howmany(grains, MOST_STRIP_BYTES / type->lane_bytes / tiling->grain), 1);
 
     /* Pieces read memory in order, which is quicker than any strips, but their summaries must be
      * joined. A scan also reads each piece twice. */
@@ -170,7 +170,7 @@ static size_t chunk_length(const task_plan *plan)
     size_t period = shape->is_ragged ? 1 : MAX(shape->length * shape->inner, 1);
     size_t period_vectors = period / MIN(period & -period, lanes); /* until blocks line up again */
     size_t grain = period_vectors <= KERNEL_CHAIN_STEPS ? period_vectors : shape->inner;
-    return KERNEL_CHAIN_STEPS / grain * grain * lanes;
+    return KERNEL_CHAIN_STEPS / MAX(grain, 1) * grain * lanes;
 }
 
 /* Which kernels take rows and ragged lines. */
