@@ -160,7 +160,7 @@ INLINE size_t fold_ordered_groups(scan_window *history, operands *all, kernel_in
         operands low = load_half_combined(input, at, 0), high = load_half_combined(input, at, 1);
         operands next = input_is_plain(input) ? combine_neighbours_by_block(op, low, high)
                                               : combine_neighbours(op, low, high);
-        window_slide(op, history, &next, 1, 0);
+        window_slide(op, history, &next, 1, 0, NO_WINDOW_MEMORY);
         *all = combine(op, *all, next);
     }
     return at;
@@ -179,7 +179,7 @@ INLINE operands summarise_ordered(kernel_input input, size_t at, size_t end)
         at = fold_ordered_groups(&history, &all, input, at, end);
     for (; at < end; at += LANES) {
         operands next = input_load_part(op, input, at, 0, MIN(end - at, LANES));
-        window_slide(op, &history, &next, 1, 0);
+        window_slide(op, &history, &next, 1, 0, NO_WINDOW_MEMORY);
         all = combine(op, all, next);
     }
     return operands_shift_in(all, all, 1);

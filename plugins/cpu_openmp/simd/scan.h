@@ -26,7 +26,7 @@ INLINE void scanner_start(harness_op op, scanner *state, kernel_summary start)
 
 /* Replaces the values of the next `count` vectors of operands with their outputs. */
 INLINE void scanner_step(harness_op op, scanner *state, operands *next, size_t count,
-                         bool inclusive)
+                         bool inclusive, window_memory memory)
 {
     operands windows[BATCH];
     UNROLL
@@ -36,9 +36,9 @@ INLINE void scanner_step(harness_op op, scanner *state, operands *next, size_t c
     /* An exclusive integer sum is the inclusive one less the operand, which saves a shift. */
     bool subtracts = !inclusive && !FLOATING && op == HARNESS_SUM;
     if (inclusive || subtracts)
-        window_slide(op, &state->history, windows, count, 0);
+        window_slide(op, &state->history, windows, count, 0, memory);
     else
-        window_slide(op, &state->history, windows, count, 1);
+        window_slide(op, &state->history, windows, count, 1, memory);
     UNROLL
     for (size_t i = 0; i < count; i++) {
         state->running = combine(op, state->running, windows[i]);
@@ -54,31 +54,33 @@ INLINE void scan_part(harness_op op, scanner *state, const kernel_scan_job *job,
                       size_t first, size_t count)
 {
     operands next = input_load_part(op, job->input, at, first, count);
-    scanner_step(op, state, &next, 1, job->inclusive);
+    scanner_step(op, state, &next, 1, job->inclusive, NO_WINDOW_MEMORY);
     output_store_part(job, at, next.value, first, count);
 }
 
-/* Scans `count` whole vectors from position `at`. */
+/* Scans `count` whole vectors from position `at`. If it `reloads`, the input is plain, and the
+ * FIRST_SPAN operands before `at` are of the same line and not overwritten. */
 INLINE void scan_batch(harness_op op, scanner *state, const kernel_scan_job *job, size_t at,
-                       size_t count)
+                       size_t count, bool reloads)
 {
     operands next[BATCH];
     input_load_vectors(op, job->input, at, next, count);
     size_t index = input_index(job->input, at, count * LANES);
     input_prefetch(op, job->input, (ptrdiff_t)index, count * LANES, false);
-    scanner_step(op, state, next, count, job->inclusive);
+    window_memory memory = {reloads, (const element *)job->input.in + at};
+    scanner_step(op, state, next, count, job->inclusive, memory);
     output_store_vectors(job, at, next, count);
 }
 
 /* Scans whole batches from position `at`, as far as they go before `end`. Returns where it stopped.
  */
 INLINE size_t scan_batches(harness_op op, scanner *state, kernel_scan_job job, size_t at,
-                           size_t end)
+                           size_t end, bool reloads)
 {
     /* Affine operands take two registers each, and only AVX-512 has enough. */
     size_t count = op == HARNESS_AFFINE && VECTOR_BYTES < 64 ? 1 : BATCH;
     for (; at + count * LANES <= end; at += count * LANES)
-        scan_batch(op, state, &job, at, count);
+        scan_batch(op, state, &job, at, count, reloads);
     return at;
 }
 
@@ -89,16 +91,21 @@ INLINE void scan_vectors(harness_op op, scanner *state, kernel_scan_job job, siz
     kernel_scan_job inclusive = {{.in = job.input.in}, job.out, .inclusive = true};
     kernel_scan_job exclusive = {{.in = job.input.in}, job.out, .inclusive = false};
     kernel_scan_job plain = {input_as_plain(job.input), job.out, job.inclusive, job.streaming};
+    const bool reloads = op != HARNESS_AFFINE && ELEMENT_BITS == LANE_BITS;
+    if (reloads && at < FIRST_SPAN && at < end) {
+        scan_batch(op, state, &job, at, 1, false);
+        at += LANES;
+    }
     if (job.input.reverse || input_is_split(op, job.input))
-        at = scan_batches(op, state, job, at, end);
-    else if (job.input.prefetch || job.streaming)
-        at = scan_batches(op, state, plain, at, end);
+        at = scan_batches(op, state, job, at, end, false);
+    else if (job.input.prefetch || job.streaming || (reloads && job.input.in == job.out))
+        at = scan_batches(op, state, plain, at, end, false);
     else if (job.inclusive)
-        at = scan_batches(op, state, inclusive, at, end);
+        at = scan_batches(op, state, inclusive, at, end, reloads);
     else
-        at = scan_batches(op, state, exclusive, at, end);
+        at = scan_batches(op, state, exclusive, at, end, reloads);
     for (; at < end; at += LANES)
-        scan_batch(op, state, &job, at, 1);
+        scan_batch(op, state, &job, at, 1, false);
 }
 
 /* A min or max scan is right up to and including its first NaN. This fills the rest with NaN. */

@@ -14,7 +14,7 @@ INLINE void scan_line(harness_op op, scanner state, const kernel_scan_job *job, 
 {
     size_t next = at;
     for (; next < end && next + LANES <= limit; next += LANES)
-        scan_batch(op, &state, job, next, 1);
+        scan_batch(op, &state, job, next, 1, false);
     if (__builtin_expect(next < end, 0))
         scan_part(op, &state, job, next, 0, end - next);
     if (needs_nan_check(op) && nan_check_failed(state.nans))

@@ -20,20 +20,38 @@ INLINE void window_start(harness_op op, scan_window *history)
         history->levels[level] = identity(op);
 }
 
+/* Where the vectors that a window takes still lie in memory, after operands of the same line. */
+typedef struct window_memory {
+    bool is_usable; /* a constant; not for affine */
+    const element *first;
+} window_memory;
+
+#define NO_WINDOW_MEMORY ((window_memory){.is_usable = false})
+
+/* The operands that start `distance` lanes before vector `i`. Shifts bound a scan's speed, so an
+ * unaligned load replaces one where it can. */
+INLINE operands window_source(operands before, operands current, window_memory memory, size_t i,
+                              size_t distance)
+{
+    bool loads = memory.is_usable && distance > 0;
+    return loads ? (operands){.value = vector_load(memory.first + i * LANES - distance)}
+                 : operands_shift_in(before, current, distance);
+}
+
 /* Gives each lane of `count` consecutive vectors the fold of the LANES operands that end `lag`
  * lanes, 0 or 1, before it. Combined with the prefixes of the vector before, lane by lane, these
  * are the next prefixes: nothing has to be broadcast. Going level by level keeps the core's queue
  * free of instructions that wait for each other. */
 INLINE void window_slide(harness_op op, scan_window *history, operands *next, size_t count,
-                         size_t lag)
+                         size_t lag, window_memory memory)
 {
     UNROLL
     for (size_t i = 0; i < count; i++) {
         operands before = history->levels[0], current = history->levels[0] = next[i];
-        next[i] = operands_shift_in(before, current, lag);
+        next[i] = window_source(before, current, memory, i, lag);
         UNROLL
         for (size_t back = 1; back < FIRST_SPAN; back++)
-            next[i] = combine(op, operands_shift_in(before, current, lag + back), next[i]);
+            next[i] = combine(op, window_source(before, current, memory, i, lag + back), next[i]);
     }
     UNROLL
     for (size_t level = 1; level < WINDOW_LEVELS; level++) {
