@@ -14,7 +14,7 @@
 /* With fewer rows, the noise cannot be estimated, and is taken to be the most. */
 enum { LEAST_ROWS = 8 };
 
-/* In the reruns saved under reports/, no row moved by more than 2.7 times the 90th percentile of
+/* In reruns of whole experiments, no row moved by more than 2.7 times the 90th percentile of
  * the steps between neighbours. */
 static const double STEPS_OF_NOISE = 4;
 
