@@ -10,14 +10,15 @@
 #include "input.h"
 #include "summary.h"
 
-#define FOR_GROUP(i, count)                                                                        \
+/* Loops over `i` from 0 up to `count`, which is at least 1, with a constant `i` in each pass. */
+#define FOR_GROUP(count)                                                                           \
     UNROLL for (size_t i = 0; i < KERNEL_GROUP_VECTORS; i++) if (i == 0 || i < (count))
 
 typedef struct column_sweep {
+    summaries start;
     ptrdiff_t index; /* of the first row in the input */
     result *out;     /* a scan's outputs for that row, or a fold's results */
     size_t rows;
-    summaries start;
     stored_summaries state;
     /* Flags. As bools, GCC would store them one by one and load them together, which stalls. */
     int starts, compensates, stores_state;
@@ -54,38 +55,39 @@ INLINE void sweep_group(harness_op op, bool scans, const kernel_columns_job *job
 {
     ptrdiff_t columns[KERNEL_GROUP_VECTORS];
     summaries all[KERNEL_GROUP_VECTORS];
-    FOR_GROUP (i, KERNEL_GROUP_VECTORS) {
+    UNROLL
+    for (size_t i = 0; i < KERNEL_GROUP_VECTORS; i++) {
         size_t column = (slot + i) * LANES;
         columns[i] = (ptrdiff_t)(i + 1 < count ? column : MIN(column, job->width - LANES));
         all[i] = sweep.start;
     }
     if (!sweep.starts)
-        FOR_GROUP (i, count)
+        FOR_GROUP (count)
             all[i] = summaries_load(op, sweep.state, slot + i);
 
     for (ptrdiff_t row = 0; row < (ptrdiff_t)sweep.rows; row++) {
         ptrdiff_t index = sweep.index + row * job->stride;
         input_prefetch(op, job->scan.input, index + columns[0], KERNEL_GROUP_VECTORS * LANES, true);
         vector outputs[KERNEL_GROUP_VECTORS] = {0};
-        FOR_GROUP (i, count)
+        FOR_GROUP (count)
             outputs[i] = column_step(op, scans, &job->scan, &all[i], index + columns[i]);
         if (scans && job->scan.streaming) {
-            FOR_GROUP (i, count)
+            FOR_GROUP (count)
                 vector_stream(sweep.out + row * job->out_stride + columns[i], outputs[i]);
         } else if (scans) {
-            FOR_GROUP (i, count)
+            FOR_GROUP (count)
                 vector_store(sweep.out + row * job->out_stride + columns[i], outputs[i]);
         }
     }
 
     if (is_compensated(op) && sweep.compensates)
-        FOR_GROUP (i, count)
+        FOR_GROUP (count)
             compensate(&all[i].folded.value, &all[i].error, ~(lanes){0});
     if (sweep.stores_state) {
-        FOR_GROUP (i, count)
+        FOR_GROUP (count)
             column_store(op, scans, job, sweep.state, slot + i, all[i], is_compensated(op));
     } else if (!scans) {
-        FOR_GROUP (i, count)
+        FOR_GROUP (count)
             vector_store(sweep.out + columns[i], summaries_value(op, all[i]));
     }
 }
