@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns runs of configs/versus_gpu.ini or versus_cpu.ini into the tables of docs/performance.md."""
+"""Turns runs of configs/versus_gpu.ini or versus_cpu*.ini into docs/performance.md's tables."""
 
 import argparse
 import csv
@@ -12,6 +12,8 @@ KIB, MIB = 1 << 10, 1 << 20
 
 
 class Row(NamedTuple):
+    experiment: str
+    lines: str
     primitive: str
     op: str
     type: str
@@ -44,6 +46,10 @@ def large(row: Row, *kinds: str) -> bool:
     return row.is_a(*kinds) and between(row, 256 * MIB)
 
 
+def section(experiment: str, primitive: str) -> Callable[[Row], bool]:
+    return lambda row: (row.experiment, row.primitive) == (experiment, primitive)
+
+
 Groups = dict[str, Callable[[Row], bool]]
 
 GPU: Groups = {
@@ -59,7 +65,8 @@ GPU: Groups = {
     ),
     "Scan, 4 and 8 bytes, 256 MiB and up": lambda r: large(r, "scan") and r.width >= 4,
     "Scan, `i8`, 256 MiB and up": lambda r: large(r, "scan") and r.width == 1,
-    "Scan, `f16` and `bf16`, 256 MiB and up": lambda r: large(r, "scan") and r.width == 2,
+    "Scan, `f16` and `bf16`, 256 MiB and up": lambda r: large(r, "scan")
+    and r.width == 2,
     "`affine` fold, 256 MiB and up": lambda r: large(r, "affine fold"),
     "`affine` scan, 256 MiB and up": lambda r: large(r, "affine scan"),
     "Saxpy, 256 MiB and up": lambda r: large(r, "saxpy"),
@@ -67,7 +74,9 @@ GPU: Groups = {
 CPU: Groups = {
     "Every row": lambda r: True,
     "Sum scan": lambda r: r.is_a("scan") and r.op == "sum",
-    "The same, from 2^26": lambda r: r.is_a("scan") and r.op == "sum" and r.n >= 1 << 26,
+    "The same, from 2^26": lambda r: r.is_a("scan")
+    and r.op == "sum"
+    and r.n >= 1 << 26,
     "Reduce and fold, floats, up to 2^20": lambda r: (
         r.is_a("reduce", "fold") and "f" in r.type and r.n <= 1 << 20
     ),
@@ -77,6 +86,24 @@ CPU: Groups = {
     "Reduce, 2^28": lambda r: r.is_a("reduce") and r.n >= 1 << 28,
     "`affine` fold and scan": lambda r: r.op == "affine",
     "Saxpy, `f32` and `f64`": lambda r: r.is_a("saxpy") and r.width >= 4,
+}
+CPU_SHAPES: Groups = {
+    "Scans in cache": lambda r: r.primitive == "scan" and "large" not in r.experiment,
+    "Scans of rows": section("rows", "scan"),
+    "Scans of ragged segments": section("ragged", "scan"),
+    "Scans of columns": section("columns", "scan"),
+    "Recurrences": section("recurrences", "scan"),
+    "Sums in cache": lambda r: r.primitive == "reduce" and "large" not in r.experiment,
+    "Sums of rows": section("rows", "reduce"),
+    "Sums of ragged segments": section("ragged", "reduce"),
+    "Sums of columns": section("columns", "reduce"),
+    "Large scans of rows": section("rows_large", "scan"),
+    "Large scans of ragged segments": section("ragged_large", "scan"),
+    "Large scans of columns": section("columns_large", "scan"),
+    "Large recurrences": section("recurrences_large", "scan"),
+    "Large sums of rows": section("rows_large", "reduce"),
+    "Large sums of ragged segments": section("ragged_large", "reduce"),
+    "Large sums of columns": section("columns_large", "reduce"),
 }
 # The ratio that no row should fall below, by our backend's name.
 PLATFORMS = {"cuda": (GPU, 0.98), "cpu_openmp": (CPU, 0.95)}
@@ -88,6 +115,8 @@ def load(folder: Path) -> tuple[str, list[Row]]:
     ours = lines[0]["backend"]
     return ours, [
         Row(
+            line["experiment"],
+            " ".join(filter(None, map(line.get, ("shape", "axis", "segment_length")))),
             line["primitive"],
             line["op"],
             line["type"],
@@ -106,7 +135,8 @@ def load(folder: Path) -> tuple[str, list[Row]]:
 
 def losses(rows: list[Row], floor: float) -> dict[str, Row]:
     return {
-        f"{row.primitive} {row.op} {row.type}, n = {row.n}, offset {row.offset}, {row.timing}": row
+        f"{row.primitive} {row.op} {row.type}, n = {row.n} {row.lines}".rstrip()
+        + f", offset {row.offset}, {row.timing}": row
         for row in sorted(rows, key=lambda row: row.speedup)
         if row.speedup_high < floor
     }
@@ -114,19 +144,34 @@ def losses(rows: list[Row], floor: float) -> dict[str, Row]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("runs", type=Path, nargs="+", help="a run's folder, and any reruns'")
+    parser.add_argument(
+        "runs", type=Path, nargs="+", help="a run's folder, and any reruns'"
+    )
     loaded = [load(folder) for folder in parser.parse_args().runs]
     groups, floor = PLATFORMS[loaded[0][0]]
     runs = [rows for _, rows in loaded]
+    if groups is CPU and runs[0][0].lines:
+        groups = CPU_SHAPES
 
-    print("| Case | Rows | Speed-up | Least | Of the ceiling |\n|---|---|---|---|---|")
+    print(
+        "| Case | Rows | Speed-up | Least | Of the ceiling | Least |\n"
+        + "|---" * 6
+        + "|"
+    )
     for name, belongs in groups.items():
         chosen = [[row for row in rows if belongs(row)] for rows in runs]
         if all(chosen):
-            means = (f"{geometric_mean(row.speedup for row in rows):.2f}" for rows in chosen)
+            means = (
+                f"{geometric_mean(row.speedup for row in rows):.2f}" for rows in chosen
+            )
             least = (f"{min(row.speedup for row in rows):.2f}" for rows in chosen)
-            shares = (f"{geometric_mean(row.ceiling for row in rows):.0f}%" for rows in chosen)
-            cells = (", ".join(figures) for figures in (means, least, shares))
+            shares = (
+                f"{geometric_mean(row.ceiling for row in rows):.0f}%" for rows in chosen
+            )
+            low_shares = (f"{min(row.ceiling for row in rows):.0f}%" for rows in chosen)
+            cells = (
+                ", ".join(figures) for figures in (means, least, shares, low_shares)
+            )
             print(f"| {name} | {len(chosen[0])} | {' | '.join(cells)} |")
 
     print(f"\nRows whose whole interval is under {floor} in every run:")
