@@ -6,7 +6,7 @@
 
 enum {
     THREAD_BYTES = 16 << 10,        /* the least work for each thread */
-    LEAST_OFFLOAD_BYTES = 96 << 10, /* with under FEW_THREADS, the least for all but the caller */
+    LEAST_OFFLOAD_BYTES = 96 << 10, /* the least work for all but the calling thread together */
     TILE_BYTES = 128 << 10, /* a scan of memory needs three tiles of input in a core's own cache */
     CACHED_TILE_BYTES = 512 << 10, /* otherwise fewer tiles are better: each costs a microsecond */
     MOST_TILES = 32, /* per thread, outside a scan: enough for all to finish together */
@@ -33,13 +33,34 @@ bool tuning_exceeds_cache(size_t bytes)
     return bytes > (size_t)cache_bytes / 2; /* other cores and programs use it too */
 }
 
-size_t tuning_threads_for(size_t bytes)
+static size_t most_threads_for(size_t bytes)
 {
     size_t allowed = (size_t)MIN(omp_get_max_threads(), omp_get_thread_limit());
-    size_t threads = MAX(1, MIN(bytes / THREAD_BYTES, allowed));
-    /* From here a few threads halve the time on cold arrays, and add little to that on warm ones.
-     */
-    return threads >= FEW_THREADS || bytes - bytes / threads >= LEAST_OFFLOAD_BYTES ? threads : 1;
+    return MAX(1, MIN(bytes / THREAD_BYTES, allowed));
+}
+
+size_t tuning_threads_for(size_t bytes)
+{
+    size_t threads = most_threads_for(bytes);
+    return bytes - bytes / threads >= LEAST_OFFLOAD_BYTES ? threads : 1;
+}
+
+static size_t choose_threads(const task_plan *plan, const harness_task *task, size_t bytes)
+{
+    int64_t asked = task->params[HOST_PARAM_THREADS];
+    if (asked != HARNESS_AUTO)
+        return (size_t)asked;
+    const kernel_type *type = plan->type;
+    bool is_widened = type->element_bytes < type->lane_bytes;
+    bool is_plain = task->op != HARNESS_AFFINE && plan_is_flat(plan);
+    /* The others take about twice as long for each byte as a flat sum. */
+    size_t work = is_plain && !is_widened ? bytes : 2 * bytes;
+    /* A few threads halve the time on a small cold array, but add a little to that on a warm one.
+     * Where a plain loop is nearly as fast as one thread, that would be a loss. */
+    bool loop_is_close = is_plain && task->primitive != HARNESS_SCAN &&
+                         (task->primitive == HARNESS_SAXPY || !type->is_floating || is_widened);
+    size_t threads = most_threads_for(work);
+    return threads >= FEW_THREADS && !loop_is_close ? threads : tuning_threads_for(work);
 }
 
 /* Returns whether each tile is whole rows. */
@@ -214,11 +235,8 @@ void tuning_choose_tiles(task_plan *plan, const harness_task *task)
     size_t bytes = in_bytes + results * plan->type->result_bytes;
     plan->uncached = tuning_exceeds_cache(bytes);
 
-    int64_t asked = task->params[HOST_PARAM_THREADS];
-    /* These take about twice as long for each byte as a flat sum. */
-    bool is_costly = plan->type->element_bytes < plan->type->lane_bytes || is_affine || !is_flat;
-    size_t threads = asked == HARNESS_AUTO ? tuning_threads_for(is_costly ? 2 * bytes : bytes)
-                                           : (size_t)MAX(asked, 1);
+    size_t threads = choose_threads(plan, task, bytes);
+    threads = MAX(threads, 1);
     plan->exceeds_core_caches = bytes > threads * CORE_CACHE_BYTES;
     plan->steals_tiles =
         threads > 1 && plan->exceeds_core_caches && (plan->uncached || threads > FEW_THREADS);
