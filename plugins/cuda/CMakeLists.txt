@@ -5,8 +5,11 @@ endif()
 
 # A kernel is compiled once for each operator, in files that build side by side.
 set(kernel_sources)
-foreach(kernel scan line_scan line_fold columns)
+foreach(kernel scan line_scan line_fold short_line_fold row_fold columns column_fold short_columns)
   foreach(op SUM MIN MAX AFFINE)
+    if(kernel STREQUAL row_fold AND op STREQUAL AFFINE)
+      continue()
+    endif()
     set(source "${CMAKE_CURRENT_BINARY_DIR}/${kernel}_${op}.cu")
     file(CONFIGURE OUTPUT "${source}" @ONLY CONTENT
          "#include \"tuned/@kernel@.cuh\"\ntemplate tuned::Planner tuned::plan_@kernel@<HARNESS_@op@>;\n")

@@ -8,11 +8,10 @@
 namespace tuned
 {
 
-/* The kernel for lines or for columns. Its second bound keeps registers from limiting the blocks on
- * an SM before shared memory does. */
+/* The second bound keeps registers from limiting the blocks on an SM before shared memory does. */
 template <class Body>
-__global__ void __launch_bounds__(tile_threads, tile_blocks_per_sm)
-    tile_kernel(const __grid_constant__ Body body)
+__global__ void __launch_bounds__(Body::threads, Body::blocks_per_sm)
+    kernel_of(const __grid_constant__ Body body)
 {
     ptx::await_earlier_kernels();
     body();

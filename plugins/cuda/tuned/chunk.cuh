@@ -21,15 +21,34 @@ struct Chunk {
     static constexpr bool has_pairs = sizeof(Item) > sizeof(Input);
 
     const Input *in, *in_b; /* the second is NULL unless pairs are split */
-    unsigned run;           /* packs per lane; odd, which avoids bank conflicts */
+    unsigned run;           /* packs per lane */
 
-    /* The longest run for which a block's packs, of `pack_bytes` each, fit in `tile_bytes`. */
-    static Chunk of(const harness_task &task, unsigned tile_bytes, unsigned pack_bytes)
+    static Chunk of(const harness_task &task, unsigned run)
     {
         const bool split = has_feature(task, HARNESS_FEATURE_SPLIT);
         return {static_cast<const Input *>(task.in),
-                static_cast<const Input *>(split ? task.in_b : nullptr),
-                (std::max(tile_bytes / (tile_threads * pack_bytes), 1u) - 1) | 1};
+                static_cast<const Input *>(split ? task.in_b : nullptr), run};
+    }
+
+    /* The longest run for which a block's packs, of `pack_bytes` each, fit in `tile_bytes`. It is
+     * odd, which avoids bank conflicts. */
+    static unsigned longest_run(unsigned tile_bytes, unsigned pack_bytes)
+    {
+        return (std::max(tile_bytes / (tile_threads * pack_bytes), 1u) - 1) | 1;
+    }
+
+    /* A fold's chunks are aligned to its input. Where the operator commutes, it runs forwards. */
+    Lines lines_to_fold(const harness_task &task) const
+    {
+        return Lines::of(task, !M::commutes && has_feature(task, HARNESS_FEATURE_REVERSE), in,
+                         in_b ? sizeof(Input) : sizeof(Item));
+    }
+
+    /* Whether a fold's input should leave the cache first, so that its results can stay. */
+    static bool evicts_input(const harness_task &task)
+    {
+        return fold_evicts_input(task.n * sizeof(Item),
+                                 task.segments * sizeof(typename M::Element));
     }
 
     __host__ __device__ unsigned packs() const { return warp_lanes * run; }
@@ -49,18 +68,41 @@ struct Chunk {
     {
         const unsigned to = min(max(end - origin, int64_t{0}), int64_t{items()});
         const unsigned from = min(max(begin - origin, int64_t{0}), int64_t{to});
-        if (lines.reverse)
+        return span(lines, origin, from, to, lines.reverse);
+    }
+
+    __device__ Span span(const Lines &lines, int64_t origin, unsigned from, unsigned to,
+                         bool reverse) const
+    {
+        if (reverse)
             return {lines.end() - origin - items(), items() - to, items() - from};
         return {origin - lines.pad, from, to};
     }
 
-    /* The items have arrived after finish_stage_in(). Split pairs keep every a before every b. */
-    __device__ void start_load(Input *shared, Span span) const
+    /* Calls stage() with the arguments of start_stage_in(), for each array. Split pairs keep every
+     * a before every b. */
+    template <class Stage>
+    __device__ void for_arrays(Input *shared, Span span, Stage stage) const
     {
-        start_stage_in<any_elements>(shared, in + span.index * stride(), span.from * stride(),
-                                     span.to * stride());
-        if (has_pairs && in_b)
-            start_stage_in<any_elements>(shared + items(), in_b + span.index, span.from, span.to);
+#pragma unroll 1
+        for (unsigned array = 0; array < (has_pairs && in_b ? 2 : 1); array++)
+            stage(shared + array * items(), (array ? in_b : in) + span.index * stride(),
+                  Extent{span.from * stride(), span.to * stride(), items() * stride()});
+    }
+
+    __device__ void start_load(Input *shared, Span span, bool evicts_first = false) const
+    {
+        if (evicts_first)
+            for_arrays(shared, span,
+                       [](auto... given) { start_stage_in<any_elements, true, true>(given...); });
+        else
+            for_arrays(shared, span,
+                       [](auto... given) { start_stage_in<any_elements, true>(given...); });
+    }
+
+    __device__ void finish_load(Input *shared, Span span) const
+    {
+        for_arrays(shared, span, [](auto... given) { finish_stage_in<true>(given...); });
     }
 
     /* One thread calls this, to fetch `count` items from `position` into L2 if they all exist. */
@@ -71,14 +113,9 @@ struct Chunk {
                 return;
             const int64_t index =
                 lines.reverse ? lines.end() - position - count : position - lines.pad;
-            const auto fetch = [&](const Input *first, unsigned bytes) {
-                const unsigned skipped = (0 - misalignment(first, vector_bytes)) % vector_bytes;
-                ptx::prefetch_range(reinterpret_cast<const char *>(first) + skipped,
-                                    (bytes - skipped) / vector_bytes * vector_bytes);
-            };
-            fetch(in + index * stride(), count * stride() * sizeof(Input));
+            ptx::prefetch_within(in + index * stride(), count * stride() * sizeof(Input));
             if (has_pairs && in_b)
-                fetch(in_b + index, count * sizeof(Input));
+                ptx::prefetch_within(in_b + index, count * sizeof(Input));
         }
     }
 
@@ -91,8 +128,13 @@ struct Chunk {
     /* The pack at place `at`, with its items in reading order. */
     __device__ Bits read(const Input *shared, unsigned at, bool reverse) const
     {
+        return read(shared, at, reverse, in_b);
+    }
+
+    __device__ Bits read(const Input *shared, unsigned at, bool reverse, bool split) const
+    {
         if constexpr (has_pairs) {
-            if (in_b) {
+            if (split) {
                 using Inputs = Pack<Input, Width>;
                 const auto *words = reinterpret_cast<const Words<Inputs> *>(shared);
                 const Words<Inputs> a = words[at], b = words[packs() + at];
@@ -106,10 +148,19 @@ struct Chunk {
         return reversed_if<Item>(reverse, reinterpret_cast<const Bits *>(shared)[at]);
     }
 
-    /* Calls visit(place, flags) for each pack of this lane's run. Bit i of the flags, up to Width,
-     * says whether item i is a head. It reads one word past the chunk's heads. */
+    /* Item number `number` alone. */
+    __device__ Partial item(const Input *shared, unsigned number, bool reverse) const
+    {
+        const unsigned at = (reverse ? items() - 1 - number : number) * stride();
+        if constexpr (has_pairs)
+            return M::lift({shared[at], shared[at + (in_b ? items() : 1)]});
+        else
+            return M::lift(shared[at]);
+    }
+
     template <class Visit>
-    __device__ void for_packs(const unsigned *heads, bool reverse, Visit visit) const
+    __device__ void for_packs_as(const Input *shared, const unsigned *heads, bool reverse,
+                                 bool split, Visit visit) const
     {
         constexpr unsigned per_word = word_bits / Width;
         const unsigned first = lane_index() * run, step = reverse ? -1 : 1;
@@ -121,8 +172,23 @@ struct Chunk {
             const unsigned end = at + min(run - done, per_word) * step;
 #pragma unroll 1
             for (; at != end; at += step, flags >>= Width)
-                visit(at, flags & ((1u << Width) - 1));
+                visit(at, read(shared, at, reverse, split), flags & ((1u << Width) - 1), reverse);
         }
+    }
+
+    /* Calls visit(place, pack, flags, reverse) for each pack of this lane's run. Bit i of the flags
+     * says whether item i is a head. It reads one word past the chunk's heads. Each common layout
+     * has a loop of its own, which saves choosing between them for each item. */
+    template <class Visit>
+    __device__ void for_packs(const Input *shared, const unsigned *heads, bool reverse,
+                              Visit visit) const
+    {
+        if (has_pairs && !in_b)
+            for_packs_as(shared, heads, reverse, false, visit);
+        else if (reverse)
+            for_packs_as(shared, heads, true, true, visit);
+        else
+            for_packs_as(shared, heads, false, true, visit);
     }
 
     /* Folds this lane's run, starting again from `init` at each head. Before each pack it calls
@@ -133,8 +199,7 @@ struct Chunk {
     {
         Partial running = M::identity();
         unsigned has_head = false;
-        for_packs(heads, reverse, [&](unsigned at, unsigned flags) {
-            const Bits bits = read(shared, at, reverse);
+        for_packs(shared, heads, reverse, [&](unsigned at, Bits bits, unsigned flags, bool) {
             note(at, running);
             /* Only wide packs gain by a branch around the resets. */
             if (Width > 4 && !flags)

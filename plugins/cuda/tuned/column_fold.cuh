@@ -1,33 +1,35 @@
-/* Fold of columns by a thread for each line, straight from global memory.
+/* Fold of columns, straight from global memory.
  *
- * Neighbouring threads take neighbouring columns, at any alignment. Where the lines are too few to
- * fill the card, each is cut into parts, whose totals are joined through a tree. */
+ * Neighbouring threads take the neighbouring lines of a strip, at any alignment. A line is shared
+ * by several threads of a block, one from each group. Where that does not fill the card, lines are
+ * also cut into parts of one block, and the block that ends last joins them. */
 #ifndef CUDA_TUNED_COLUMN_FOLD_CUH
 #define CUDA_TUNED_COLUMN_FOLD_CUH
 
 #include "block.cuh"
-#include "tree.cuh"
+#include "column_input.cuh"
+#include "slots.cuh"
 
 namespace tuned
 {
 
 template <class M>
 struct ColumnFold {
-    using Input = typename M::Input;
     using Item = typename M::Item;
     using Partial = typename M::Partial;
-    static constexpr bool has_pairs = sizeof(Item) > sizeof(Input);
-    /* How many rows a thread has in flight. */
+    using Slot = typename Slots<M>::Slot;
+    static constexpr unsigned threads = 512, blocks_per_sm = 2;
+    /* How many rows, and how many slots, a thread has in flight. */
     static constexpr unsigned batch =
-        std::min<unsigned>(column_batch_bytes / sizeof(Item), has_pairs ? 16 : 32);
+        std::min<unsigned>(column_batch_bytes / sizeof(Item), ColumnInput<M>::has_pairs ? 16 : 32);
+    static constexpr unsigned fan = 12 / Slot::count;
 
-    const Input *in, *in_b; /* item i is at in[i * stride], and its b at in_b[i * stride] */
+    ColumnInput<M> input;
     typename M::Element *out;
-    uint64_t lines, length, inner, part_rows;
-    unsigned stride, parts, blocks_per_part;
-    Slots<M> slots; /* one for each line in each part */
+    Slots<M> slots; /* one for each line in each part, and then a counter for each strip */
     Partial init;
-    bool reverse;
+    uint64_t run; /* the most rows that one thread takes */
+    unsigned strip_lines, groups, strips_per_block, blocks_per_part, parts;
 
     /* The fold of `count` items, from 1 to `batch`. Moves `index` past them. Loads past the last
      * item repeat it, which keeps them free of branches. */
@@ -36,10 +38,7 @@ struct ColumnFold {
         Item items[batch];
 #pragma unroll
         for (unsigned k = 0; k < batch; k++) {
-            if constexpr (has_pairs)
-                items[k] = {in[index], in_b[index]};
-            else
-                items[k] = in[index];
+            items[k] = input.load(index);
             index += k + 1 < count ? step : 0;
         }
         index += step;
@@ -51,80 +50,132 @@ struct ColumnFold {
         return total;
     }
 
-    __device__ Partial fold_part(int64_t first, int64_t step, uint64_t rows) const
+    /* The fold of the share of the line's thread number `own`. Where order is free, those threads
+     * take turns through the line, which suits the memory best. */
+    __device__ Partial fold_run(uint64_t line, unsigned own) const
     {
-        int64_t index = first * stride;
+        const unsigned row_step = M::commutes ? parts * groups : 1;
+        const uint64_t done = M::commutes ? own : own * run;
+        if (done >= input.length)
+            return M::identity();
+        uint64_t rows = M::commutes ? run - (done + (run - 1) * row_step >= input.length)
+                                    : min(run, input.length - done);
+        int64_t index = input.index(line, done);
+        const int64_t step = input.step() * row_step;
         Partial total = M::identity();
 #pragma unroll 1
         for (; rows >= batch; rows -= batch)
-            total = M::combine(total, fold_batch(index, step * stride, batch));
+            total = M::combine(total, fold_batch(index, step, batch));
         if (rows > 0)
-            total = M::combine(total, fold_batch(index, step * stride, rows));
+            total = M::combine(total, fold_batch(index, step, rows));
+        return total;
+    }
+
+    /* The whole block calls this. Group 0 gets the fold of all groups. */
+    __device__ Partial fold_groups(Partial own, unsigned group) const
+    {
+        __shared__ Partial of_thread[threads];
+#pragma unroll 1
+        for (unsigned distance = 1; distance < groups; distance *= 2) {
+            const unsigned place = group & (2 * distance - 1);
+            if (place == distance)
+                of_thread[threadIdx.x] = own;
+            __syncthreads();
+            if (place == 0 && group + distance < groups)
+                own = M::combine(own, of_thread[threadIdx.x + distance * strip_lines]);
+        }
+        return own;
+    }
+
+    /* The groups take adjacent shares of a line's parts. */
+    __device__ Partial fold_parts(unsigned line, unsigned group) const
+    {
+        const unsigned share = (parts + groups - 1) / groups, end = min(parts, (group + 1) * share);
+        Partial total = M::identity();
+#pragma unroll 1
+        for (unsigned part = group * share; part < end; part += fan) {
+            Slot found[fan];
+            slots.poll(found, part * input.lines + line, input.lines, end * input.lines);
+#pragma unroll
+            for (const Slot &slot : found)
+                total = M::combine(total, slots.value_in(slot));
+        }
         return total;
     }
 
     __device__ void operator()() const
     {
-        const unsigned part = blockIdx.x / blocks_per_part;
-        const uint64_t line = uint64_t{blockIdx.x % blocks_per_part} * tile_threads + threadIdx.x;
-        if (line >= lines)
-            return;
-        const uint64_t done = part * part_rows, row = reverse ? length - 1 - done : done;
-        const int64_t first = (line / inner * length + row) * inner + line % inner;
-        const int64_t step = reverse ? -inner : inner;
+        const unsigned part = blockIdx.x / blocks_per_part, block = blockIdx.x % blocks_per_part;
+        const unsigned group = threadIdx.x / strip_lines % groups;
+        const uint64_t strip =
+            uint64_t{block} * strips_per_block + threadIdx.x / (strip_lines * groups);
+        const uint64_t line = strip * strip_lines + threadIdx.x % strip_lines;
+        const bool exists = line < input.lines, leads = exists && group == 0;
 
-        if (part + 1 < parts)
-            ptx::prefetch(slots.at + part * lines + line);
-        const Partial total = fold_part(first, step, min(length - done, part_rows));
-        const Tree<M> tree = {{slots.at + line, slots.epoch}, static_cast<unsigned>(lines), part};
-        if (part + 1 < parts)
-            return tree.publish(total);
-        const Partial earlier = M::combine(init, tree.part_of_prefix(0, tree.sizes()));
-        out[line] = M::result(M::combine(earlier, total));
+        if (leads && parts > 1)
+            ptx::prefetch(slots.at + part * input.lines + line);
+        Partial total =
+            fold_groups(exists ? fold_run(line, part * groups + group) : M::identity(), group);
+        if (parts > 1) {
+            if (leads)
+                slots.publish(part * input.lines + line, total);
+            if (!slots.arrives_last(parts * input.lines + block, parts))
+                return;
+            total = fold_groups(exists ? fold_parts(line, group) : M::identity(), group);
+        }
+        if (leads)
+            out[line] = M::result(M::combine(init, total));
     }
 
-    /* Parts wait for each other, so there are no more than the card holds at once. */
-    void cut(const Plan &plan, const harness_task &task)
+    /* Lines get as many threads as the card holds at once, while each has whole batches to read. */
+    void cut(unsigned multiprocessors)
     {
-        blocks_per_part = divide_up(task.segments, tile_threads);
-        const unsigned most_parts = std::max(plan.most_blocks / blocks_per_part, 1u);
-        part_rows =
-            std::max<uint64_t>(divide_up(task.length, most_parts * batch), column_least_batches) *
-            batch;
-        parts = divide_up(task.length, part_rows);
+        constexpr unsigned sm_warps = blocks_per_sm * threads / warp_lanes;
+        const uint64_t inner = input.inner, row_bytes = inner * sizeof(typename M::Input);
+        strip_lines = std::min<uint64_t>(inner, column_fold_strip_lines(row_bytes));
+        const uint64_t strips = divide_up(input.lines, strip_lines),
+                       batches = divide_up(input.length, batch * column_least_batches),
+                       strips_per_sm = divide_up(strips, multiprocessors);
+        const unsigned warps =
+            sm_warps / std::clamp<uint64_t>(strips_per_sm, blocks_per_sm, sm_warps);
+        groups = std::clamp<uint64_t>(warps * warp_lanes / strip_lines, 1, batches);
+        parts = std::clamp<uint64_t>(multiprocessors * blocks_per_sm / strips, 1,
+                                     divide_up(batches, groups));
+        strips_per_block = strips_per_sm > sm_warps ? threads / 2 / (groups * strip_lines) : 1;
+        blocks_per_part = divide_up(strips, strips_per_block);
+        run = divide_up(input.length, uint64_t{parts} * groups);
+    }
+
+    static ColumnFold of(const Plan &plan, const harness_task &task)
+    {
+        ColumnFold fold;
+        fold.input = ColumnInput<M>::of(task);
+        fold.out = static_cast<typename M::Element *>(task.out);
+        fold.slots = slots_of<M>(plan);
+        fold.init = M::start(task.init);
+        fold.cut(plan.multiprocessors);
+        return fold;
+    }
+
+    unsigned blocks() const
+    {
+        return parts * blocks_per_part;
+    }
+    unsigned block_threads() const
+    {
+        return strips_per_block * groups * strip_lines;
+    }
+
+    uint64_t scratch_bytes() const
+    {
+        return parts > 1 ? (parts * input.lines + blocks_per_part) * sizeof(Slot) : 0;
     }
 };
 
-template <class M>
-cudaError_t launch_column_fold(const Plan &plan, const harness_task &task, cudaStream_t stream)
-{
-    using Input = typename M::Input;
-    const bool split = has_feature(task, HARNESS_FEATURE_SPLIT);
-    ColumnFold<M> fold;
-    fold.cut(plan, task);
-    fold.in = static_cast<const Input *>(task.in);
-    fold.in_b = split ? static_cast<const Input *>(task.in_b) : fold.in + 1;
-    fold.stride = fold.has_pairs && !split ? 2 : 1;
-    fold.out = static_cast<typename M::Element *>(task.out);
-    fold.lines = task.segments;
-    fold.length = task.length;
-    fold.inner = task.inner;
-    fold.slots = slots_of<M>(plan);
-    fold.init = M::start(task.init);
-    fold.reverse = has_feature(task, HARNESS_FEATURE_REVERSE);
-    return launch(plan, stream, tile_kernel<ColumnFold<M>>, fold.parts * fold.blocks_per_part,
-                  tile_threads, fold, fold.parts > 1);
-}
-
-template <class M>
+template <harness_op Op>
 cudaError_t plan_column_fold(Plan &plan, const harness_task &task)
 {
-    const cudaError_t error = measure_kernel(plan, tile_kernel<ColumnFold<M>>, tile_threads);
-    ColumnFold<M> fold;
-    fold.cut(plan, task);
-    plan.scratch_bytes = (fold.parts - 1) * task.segments * sizeof *fold.slots.at;
-    plan.launcher = launch_column_fold<M>;
-    return error;
+    return plan_direct<ColumnFold, Op>(plan, task);
 }
 
 } // namespace tuned

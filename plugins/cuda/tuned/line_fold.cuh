@@ -21,7 +21,8 @@ struct LineFold {
     using Input = typename M::Input;
     using Partial = typename M::Partial;
     using S = Segmented<M>;
-    static constexpr unsigned warps = tile_threads / warp_lanes;
+    static constexpr unsigned threads = tile_threads, blocks_per_sm = tile_blocks_per_sm,
+                              warps = threads / warp_lanes;
     static constexpr unsigned width = vector_bytes / sizeof(Input);
     static constexpr unsigned aligned_items = line_bytes / sizeof(Input);
     using WarpChunk = Chunk<M, width>;
@@ -33,6 +34,7 @@ struct LineFold {
     int64_t share_work;
     Slots<M> slots;
     Partial init;
+    bool evicts_input;
     unsigned part_bytes;  /* of shared memory, for each warp */
     unsigned run_inverse; /* 2^16 / chunk.run, rounded up, to divide by */
 
@@ -113,13 +115,14 @@ struct LineFold {
 
     /* Returns how many pieces ended in the chunk, and moves `carry` past it. */
     __device__ unsigned fold_chunk(const Share &share, uint64_t line, int64_t origin,
-                                   Partial &carry, Ends &ends) const
+                                   unsigned expected, Partial &carry, Ends &ends) const
     {
         const Part part = own_part();
-        chunk.start_load(part.input, chunk.span(lines, origin, share.begin, share.end));
+        const auto span = chunk.span(lines, origin, share.begin, share.end);
+        chunk.start_load(part.input, span, evicts_input);
         Pieces pieces = Pieces::of(lines, share, line, origin, chunk.items(), part.bounds);
-        const unsigned count = pieces.mark(part.heads);
-        finish_stage_in();
+        const unsigned count = pieces.mark(part.heads, expected);
+        chunk.finish_load(part.input, span);
         if (count == 0 && pieces.begins_earlier()) {
             carry = M::combine(carry, fold_whole(part));
             return 0;
@@ -149,8 +152,10 @@ struct LineFold {
         Partial carry = M::identity();
         uint64_t line = share.first_line;
         int64_t origin = share.begin - share.begin % aligned_items;
+        unsigned count = min(share.last_line - line, uint64_t{Pieces::batch_bounds});
         do {
-            line += fold_chunk(share, line, origin, carry, ends);
+            count = fold_chunk(share, line, origin, count, carry, ends);
+            line += count;
             origin += chunk.items();
             __syncwarp();
         } while (origin < share.end);
@@ -198,8 +203,11 @@ struct LineFold {
     {
         constexpr unsigned pack_bytes = sizeof(Bits) + sizeof(Partial);
         const uint64_t all_bytes = task.n / width * pack_bytes;
-        chunk = WarpChunk::of(task, line_fold_tuning.tile_bytes(all_bytes, plan.multiprocessors),
-                              pack_bytes);
+        const TileTuning &tuning =
+            task.n < dense_line_items * task.segments ? line_fold_dense_tuning : line_fold_tuning;
+        chunk = WarpChunk::of(
+            task,
+            WarpChunk::longest_run(tuning.tile_bytes(all_bytes, plan.multiprocessors), pack_bytes));
         run_inverse = divide_up(1 << 16, chunk.run);
         const unsigned bytes = chunk.packs() * pack_bytes + chunk.items() / CHAR_BIT +
                                Pieces::kept_bounds * sizeof(int16_t);
@@ -215,10 +223,8 @@ cudaError_t launch_line_fold(const Plan &plan, const harness_task &task, cudaStr
         return cudaSuccess;
     LineFold<M> fold;
     fold.lay_out(plan, task);
-    const unsigned item_bytes =
-        fold.chunk.in_b ? sizeof(typename M::Input) : sizeof(typename M::Item);
-    fold.lines = Lines::of(task, !M::commutes && has_feature(task, HARNESS_FEATURE_REVERSE),
-                           task.in, item_bytes);
+    fold.lines = fold.chunk.lines_to_fold(task);
+    fold.evicts_input = fold.chunk.evicts_input(task);
     fold.out = static_cast<typename M::Element *>(task.out);
     fold.slots = slots_of<M>(plan);
     fold.init = M::start(task.init);
@@ -228,7 +234,7 @@ cudaError_t launch_line_fold(const Plan &plan, const harness_task &task, cudaStr
     const unsigned blocks = std::min<uint64_t>(
         divide_up(work, fold.warps * (fold.chunk.items() - fold.aligned_items)), plan.most_blocks);
     fold.share_work = divide_up(work, blocks * fold.warps);
-    return launch(plan, stream, tile_kernel<LineFold<M>>, blocks, tile_threads, fold, blocks > 1);
+    return launch(plan, stream, kernel_of<LineFold<M>>, blocks, tile_threads, fold, blocks > 1);
 }
 
 template <harness_op Op>
@@ -238,7 +244,7 @@ cudaError_t plan_line_fold(Plan &plan, const harness_task &task)
         using M = decltype(monoid);
         plan.shared_bytes = LineFold<M>{}.lay_out(plan, task);
         plan.launcher = launch_line_fold<M>;
-        const cudaError_t error = measure_kernel(plan, tile_kernel<LineFold<M>>, tile_threads);
+        const cudaError_t error = measure_kernel(plan, kernel_of<LineFold<M>>, tile_threads);
         plan.scratch_bytes = plan.most_blocks * sizeof(typename Slots<M>::Slot);
         return error;
     });

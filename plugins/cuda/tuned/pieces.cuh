@@ -2,8 +2,8 @@
  *
  * Piece j belongs to the chunk's first line plus j, and is its items from bound j up to bound j
  * + 1. A bound of -1 is anywhere before the chunk, and one of `items` + 1 anywhere after it. */
-#ifndef CUDA_TUNED_PIECES_CUH
-#define CUDA_TUNED_PIECES_CUH
+#ifndef CUDA_TUNED_6_CUH
+#define CUDA_TUNED_6_CUH
 
 #include "share.cuh"
 
@@ -11,8 +11,8 @@ namespace tuned
 {
 
 struct Pieces {
-    static constexpr unsigned batch = 4, batch_bounds = batch * warp_lanes,
-                              kept_bounds = 3 * batch_bounds;
+    static constexpr unsigned batch = 6, batch_bounds = batch * warp_lanes,
+                              kept_bounds = 2 * batch_bounds;
 
     const Lines &lines;
     uint64_t line;
@@ -36,22 +36,35 @@ struct Pieces {
         return max(min(position - origin, int64_t{most}), int64_t{least});
     }
 
-    /* Calls visit(j, bound) for a batch of bounds from `first`, which it loads all at once. */
+    /* Calls visit(j, bound) for `wanted` bounds from `first`, at most a batch, which it loads all
+     * at once. Returns where it stopped, which is after a whole warp of them.
+     *
+     * Every bound but the first lies within the share, so the low half of its offset is enough. */
     template <class Visit>
-    __device__ void load_bounds(unsigned first, Visit visit) const
+    __device__ unsigned load_bounds(unsigned first, unsigned wanted, Visit visit) const
     {
-        const int64_t *own = lines.offset_of(line);
-        const int step = lines.reverse ? -1 : 1;
-        int64_t offsets[batch];
-        first += lane_index();
+        const int sign = lines.reverse ? -1 : 1;
+        const unsigned base = lines.position(0) - origin, own = first + lane_index();
+        const int64_t *offsets = lines.offset_of(line + own);
+        unsigned halves[batch];
 #pragma unroll
-        for (unsigned k = 0, j = first; k < batch; k++, j += warp_lanes)
-            offsets[k] = lines.offsets && j <= last ? own[static_cast<int>(j) * step] : 0;
+        for (unsigned k = 0; k < batch_bounds; k += warp_lanes)
+            if (lines.offsets && k < wanted && own + k <= last)
+                halves[k / warp_lanes] =
+                    *reinterpret_cast<const unsigned *>(offsets + sign * static_cast<int>(k));
+        const int start = first == 0 ? local(lines.start(line)) : 0;
+        unsigned k = 0;
 #pragma unroll
-        for (unsigned k = 0, j = first; k < batch; k++, j += warp_lanes) {
-            const int bound = local(lines.position(offsets[k]));
+        for (; k < batch_bounds; k += warp_lanes) {
+            if (k >= wanted)
+                break;
+            const unsigned j = own + k, half = lines.offsets ? halves[k / warp_lanes] : 0;
+            const int bound = k == 0 && j == 0
+                                  ? start
+                                  : max(min(static_cast<int>(base + sign * half), most), least);
             visit(j, j <= last ? bound : j == last + 1 ? most : items + 1);
         }
+        return first + k;
     }
 
     __device__ unsigned mark_rows(unsigned *heads)
@@ -70,18 +83,15 @@ struct Pieces {
         return row_head > items ? 0 : (items - row_head) / within_tile(lines.length) + 1;
     }
 
-    __device__ unsigned mark_segments(unsigned *heads) const
+    __device__ unsigned mark_segments(unsigned *heads, unsigned expected) const
     {
-        const unsigned ahead = batch_bounds + lane_index() * (line_bytes / sizeof(int64_t));
-        if (lines.offsets && ahead < last)
-            ptx::prefetch(lines.offset_of(line + ahead));
         clear_heads(heads, items, lane_index(), warp_lanes);
         __syncwarp();
-        unsigned reached = 0;
+        unsigned reached = 0, wanted = expected + expected / 4 + 12;
 #pragma unroll 1
-        for (unsigned first = 0; reached == first; first += batch_bounds)
-            load_bounds(first, [&](unsigned j, int bound) {
-                if (first < kept_bounds)
+        for (unsigned loaded = 0; reached == loaded; wanted = batch_bounds)
+            loaded = load_bounds(loaded, wanted, [&](unsigned j, int bound) {
+                if (j < kept_bounds)
                     kept[j] = bound;
                 if (bound >= 0 && bound < items)
                     mark_head(heads, bound);
@@ -91,10 +101,10 @@ struct Pieces {
     }
 
     /* Comes first, and counts the pieces that end in the chunk. Unless the chunk lies within one
-     * piece, it sets a bit where each starts. */
-    __device__ unsigned mark(unsigned *heads)
+     * piece, it sets a bit where each starts. `expected` is a guess at the count. */
+    __device__ unsigned mark(unsigned *heads, unsigned expected)
     {
-        return lines.length > 0 ? mark_rows(heads) : mark_segments(heads);
+        return lines.length > 0 ? mark_rows(heads) : mark_segments(heads, expected);
     }
 
     __device__ bool begins_earlier() const
@@ -124,9 +134,9 @@ struct Pieces {
             if (base > 0) {
                 __syncwarp();
 #pragma unroll 1
-                for (unsigned first = base; first < base + kept_bounds && first <= count;
-                     first += batch_bounds)
-                    load_bounds(first, [&](unsigned j, int bound) { kept[j - base] = bound; });
+                for (unsigned first = base, end = min(base + kept_bounds, count + 1); first < end;)
+                    first = load_bounds(first, end - first,
+                                        [&](unsigned j, int bound) { kept[j - base] = bound; });
                 __syncwarp();
             }
 #pragma unroll 1

@@ -1,6 +1,7 @@
 /* Chooses the kernel for a task, and keeps its scratch memory valid from call to call. */
 #include "plan.cuh"
 #include "select.cuh"
+#include "tuning.cuh"
 
 namespace tuned
 {
@@ -19,15 +20,41 @@ bool is_flat(const harness_task &task)
     return !has_feature(task, ~harmless);
 }
 
+template <harness_type... Type>
+unsigned bytes_of(harness_type type, Types<Type...>)
+{
+    return ((type == Type ? sizeof(Element<Type>) : 0) + ...);
+}
+
+/* NULL unless the task's equal lines have a kernel of their own. */
+template <harness_op Op>
+Planner *planner_for_shape(const harness_task &task)
+{
+    const Shape shape = {task.outer,           task.length,
+                         task.inner,           bytes_of(task.type, AllTypes{}),
+                         Op == HARNESS_AFFINE, task.primitive == HARNESS_SCAN};
+    if constexpr (Op != HARNESS_AFFINE)
+        if (shape.suits_row_fold())
+            return plan_row_fold<Op>;
+    if (shape.suits_short_line_fold())
+        return plan_short_line_fold<Op>;
+    if (shape.suits_short_columns())
+        return plan_short_columns<Op>;
+    if (shape.suits_column_fold())
+        return plan_column_fold<Op>;
+    return shape.inner > 1 ? plan_columns<Op> : nullptr;
+}
+
 template <harness_op Op>
 Planner *planner_for(const harness_task &task)
 {
     const bool scans = task.primitive == HARNESS_SCAN;
     if (is_flat(task))
         return scans ? plan_scan<Op> : plan_fold;
-    /* Columns without elements are so many empty lines. */
-    if (task.inner > 1 && task.n > 0)
-        return plan_columns<Op>;
+    /* Any shape without elements is so many empty lines. */
+    if (task.n > 0 && !has_feature(task, HARNESS_FEATURE_RAGGED))
+        if (Planner *planner = planner_for_shape<Op>(task))
+            return planner;
     return scans ? plan_line_scan<Op> : plan_line_fold<Op>;
 }
 

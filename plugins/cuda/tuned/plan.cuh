@@ -47,7 +47,15 @@ cudaError_t plan_line_scan(Plan &plan, const harness_task &task);
 template <harness_op Op>
 cudaError_t plan_line_fold(Plan &plan, const harness_task &task);
 template <harness_op Op>
+cudaError_t plan_short_line_fold(Plan &plan, const harness_task &task);
+template <harness_op Op>
+cudaError_t plan_row_fold(Plan &plan, const harness_task &task);
+template <harness_op Op>
 cudaError_t plan_columns(Plan &plan, const harness_task &task);
+template <harness_op Op>
+cudaError_t plan_column_fold(Plan &plan, const harness_task &task);
+template <harness_op Op>
+cudaError_t plan_short_columns(Plan &plan, const harness_task &task);
 
 inline bool has_feature(const harness_task &task, uint32_t features)
 {
@@ -65,7 +73,7 @@ __host__ __device__ inline unsigned misalignment(const void *address, unsigned a
     return reinterpret_cast<uintptr_t>(address) % alignment;
 }
 
-inline unsigned bytes_to_align(const void *address, unsigned alignment)
+__host__ __device__ inline unsigned bytes_to_align(const void *address, unsigned alignment)
 {
     return (alignment - misalignment(address, alignment)) % alignment;
 }

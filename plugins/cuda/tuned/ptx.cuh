@@ -10,6 +10,7 @@ namespace tuned
 constexpr unsigned warp_lanes = 32;
 constexpr unsigned vector_bytes = 16; /* the most that one thread moves in one instruction */
 constexpr unsigned line_bytes = 128;  /* a line of the caches */
+constexpr unsigned sector_bytes = 32; /* the least that they move; writing less is slow */
 
 namespace ptx
 {
@@ -96,18 +97,29 @@ inline __device__ unsigned shared_address(const void *shared)
     return __cvta_generic_to_shared(shared);
 }
 
+/* The lines that an access brings to the cache under this policy are the first to leave it. */
+inline __device__ uint64_t evict_first()
+{
+    uint64_t policy;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+    return policy;
+}
+
 /* Copies one T from global to shared memory. It has arrived after await_copies(). */
-template <class T>
+template <bool EvictsFirst = false, class T>
 __device__ void copy_async(T *shared, const T *global)
 {
 #if __CUDA_ARCH__ >= 800
-    if constexpr (sizeof(T) == vector_bytes)
-        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(shared_address(shared)),
-                     "l"(global)
+    const unsigned to = shared_address(shared);
+    if constexpr (sizeof(T) == vector_bytes && EvictsFirst)
+        asm volatile("cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, %2;" ::"r"(to),
+                     "l"(global), "l"(evict_first())
                      : "memory");
+    else if constexpr (sizeof(T) == vector_bytes)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(to), "l"(global) : "memory");
     else if constexpr (sizeof(T) >= 4)
-        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(shared_address(shared)),
-                     "l"(global), "n"(sizeof(T))
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(global),
+                     "n"(sizeof(T))
                      : "memory");
     else
 #endif
@@ -134,6 +146,14 @@ inline __device__ void prefetch_range(const void *global, unsigned bytes)
     asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(global), "r"(bytes));
 }
 
+/* The same, for the whole vectors within a range of any alignment. */
+inline __device__ void prefetch_within(const void *global, unsigned bytes)
+{
+    const unsigned skipped = (0 - reinterpret_cast<uintptr_t>(global)) % vector_bytes;
+    prefetch_range(static_cast<const char *>(global) + skipped,
+                   (bytes - skipped) / vector_bytes * vector_bytes);
+}
+
 /* Lets the engine see what this thread has written to shared memory. */
 inline __device__ void show_shared_to_engine()
 {
@@ -143,12 +163,10 @@ inline __device__ void show_shared_to_engine()
 /* Returns once `shared` has been read. The lines written are the first to leave the cache. */
 inline __device__ void store_range(void *global, const void *shared, unsigned bytes)
 {
-    uint64_t policy;
-    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
     asm volatile("cp.async.bulk.global.shared::cta.bulk_group.L2::cache_hint [%0], [%1], %2, %3;"
                  "cp.async.bulk.commit_group;"
                  "cp.async.bulk.wait_group.read 0;" ::"l"(global),
-                 "r"(shared_address(shared)), "r"(bytes), "l"(policy)
+                 "r"(shared_address(shared)), "r"(bytes), "l"(evict_first())
                  : "memory");
 }
 

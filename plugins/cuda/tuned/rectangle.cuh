@@ -1,5 +1,8 @@
 /* Moves a rectangle of a matrix between global and shared memory. A whole block calls each
- * function. */
+ * function.
+ *
+ * Where the two sides are aligned alike it copies vectors, even if rows start within one. Otherwise
+ * it copies single Ts. */
 #ifndef CUDA_TUNED_RECTANGLE_CUH
 #define CUDA_TUNED_RECTANGLE_CUH
 
@@ -10,79 +13,163 @@
 namespace tuned
 {
 
-/* In elements. `shared_pitch` is a power of two, and a whole number of vectors, unless the
- * rectangle spans the matrix. */
+/* In bytes. The pitches differ by a multiple of a vector. */
+template <class T>
 struct Rectangle {
-    unsigned rows, columns, shared_pitch;
+    char *shared, *global;
+    unsigned rows, row_bytes, shared_pitch;
     uint64_t global_pitch;
+    unsigned lane_bits; /* 2^lane_bits vectors cover a row, however it is aligned */
 
-    __device__ bool is_contiguous() const { return shared_pitch == global_pitch; }
+    __device__ bool is_contiguous() const { return row_bytes == global_pitch; }
 
-    template <class T>
-    __device__ bool has_whole_vectors(const T *global) const
+    __device__ bool is_aligned_alike() const
     {
-        const uint64_t lengths = is_contiguous() ? rows * columns : columns | global_pitch;
-        return lengths % (vector_bytes / sizeof(T)) == 0 && misalignment(global, vector_bytes) == 0;
+        return misalignment(shared, vector_bytes) == misalignment(global, vector_bytes);
     }
 
-    /* Calls copy(shared, global) on each Unit. A thread keeps to one column, so that its addresses
-     * advance by constant steps. */
-    template <class Unit, class T, class Copy>
-    __device__ void copy_units(T *shared, T *global, Copy copy) const
+    /* Calls copy(shared, global) on `count` Units, which are the two steps apart. */
+    template <class Unit, class Copy>
+    static __device__ void copy_units(char *here, char *there, int count, unsigned shared_step,
+                                      uint64_t global_step, Copy copy)
     {
-        constexpr unsigned width = sizeof(Unit) / sizeof(T), batch = 4;
-        const unsigned pitch = is_contiguous() ? tile_threads * width : shared_pitch;
-        const unsigned shift = __ffs(pitch) - 1, step = max(tile_threads * width, pitch);
-        const uint64_t global_step = is_contiguous() ? step : (step >> shift) * global_pitch;
+        constexpr int batch = 4;
+        const auto copy_next = [&] {
+            copy(reinterpret_cast<Unit *>(here), reinterpret_cast<Unit *>(there));
+            here += shared_step;
+            there += global_step;
+        };
 #pragma unroll 1
-        for (unsigned first = threadIdx.x * width; first < step; first += tile_threads * width) {
-            const unsigned column = first & (pitch - 1);
-            const unsigned end = is_contiguous() || column < columns ? rows * shared_pitch : 0;
-            T *there = global + (first >> shift) * global_pitch + column;
-            unsigned at = first;
-            const auto copy_next = [&] {
-                copy(reinterpret_cast<Unit *>(shared + at), reinterpret_cast<Unit *>(there));
-                at += step;
-                there += global_step;
-            };
-#pragma unroll 1
-            while (at + (batch - 1) * step < end)
+        for (; count >= batch; count -= batch)
 #pragma unroll
-                for (unsigned k = 0; k < batch; k++)
-                    copy_next();
-#pragma unroll 1
-            while (at < end)
+            for (int k = 0; k < batch; k++)
                 copy_next();
+#pragma unroll 1
+        for (; count > 0; count--)
+            copy_next();
+    }
+
+    /* Bytes of a row, counted from its start. They may lie a little outside it. */
+    struct Range {
+        int begin, end;
+    };
+
+    /* Calls copy(shared, global) on each vector that lies in range_of(start of its row, the row's
+     * bytes). A contiguous rectangle is one row, which warps take in whole lines. Otherwise a
+     * thread keeps to one place in rows that are all aligned alike. */
+    template <class RangeOf, class Copy>
+    __device__ void for_vectors(RangeOf range_of, Copy copy) const
+    {
+        constexpr int block_bytes = tile_threads * vector_bytes;
+        const bool joined = is_contiguous();
+        const unsigned row = joined ? 0 : threadIdx.x >> lane_bits,
+                       groups = tile_threads >> lane_bits;
+        char *there = global + row * global_pitch;
+        const Range range = range_of(there, joined ? rows * row_bytes : row_bytes);
+        int place = (threadIdx.x - (row << lane_bits)) * vector_bytes -
+                    (joined ? misalignment(there, line_bytes) : misalignment(there, vector_bytes));
+        place += joined && place < range.begin ? block_bytes : 0;
+        const int room = range.end - place - static_cast<int>(vector_bytes);
+        const int count = place < range.begin || room < 0 ? 0
+                          : joined                        ? room / block_bytes + 1
+                                   : ((rows - row + groups - 1) << lane_bits) / tile_threads;
+        copy_units<uint4>(shared + row * shared_pitch + place, there + place, count,
+                          joined ? block_bytes : groups * shared_pitch,
+                          joined ? block_bytes : groups * global_pitch, copy);
+    }
+
+    template <class Copy>
+    __device__ void for_elements(Copy copy) const
+    {
+        constexpr unsigned block_bytes = tile_threads * sizeof(T);
+        const unsigned first = threadIdx.x * sizeof(T);
+        const bool joined = is_contiguous();
+        const int count =
+            joined ? (rows * row_bytes + block_bytes - sizeof(T) - first) / block_bytes : rows;
+#pragma unroll 1
+        for (unsigned place = first; place < (joined ? block_bytes : row_bytes);
+             place += block_bytes)
+            copy_units<T>(shared + place, global + place, count,
+                          joined ? block_bytes : shared_pitch, joined ? block_bytes : global_pitch,
+                          copy);
+    }
+
+    /* The vectors at a row's ends bring elements from outside it, so they must lie in the array,
+     * from `begin` up to `end`, and shared memory needs room between the rows. The elements have
+     * arrived after ptx::await_copies() and a barrier. */
+    __device__ void start_load(const void *begin, const void *end) const
+    {
+        const auto copy = [](auto *to, const auto *from) { ptx::copy_async(to, from); };
+        constexpr int most_outside = vector_bytes - 1;
+        const char *last = global + (rows - 1) * global_pitch + row_bytes - 1;
+        const bool in_array = global - misalignment(global, vector_bytes) >= begin &&
+                              last - misalignment(last, vector_bytes) + vector_bytes <= end;
+        if (is_aligned_alike() && in_array)
+            for_vectors(
+                [](const char *, int bytes) {
+                    return Range{-most_outside, bytes + most_outside};
+                },
+                copy);
+        else
+            for_elements(copy);
+    }
+
+    /* Stores what lies before each row's first whole vector, and after its last. */
+    __device__ void store_edges(bool heads, bool tails) const
+    {
+        constexpr unsigned width = vector_bytes / sizeof(T), groups = tile_threads / (2 * width);
+        const unsigned count = is_contiguous() ? 1 : rows,
+                       bytes = is_contiguous() ? rows * row_bytes : row_bytes;
+        const unsigned own = threadIdx.x % (2 * width);
+        const uint64_t lengths = bytes | (count > 1 ? global_pitch : 0);
+        if ((misalignment(global, vector_bytes) | lengths) % vector_bytes == 0 ||
+            !(own < width ? heads : tails))
+            return;
+#pragma unroll 1
+        for (unsigned row = threadIdx.x / (2 * width); row < count; row += groups) {
+            char *there = global + row * global_pitch;
+            const unsigned head = min(bytes_to_align(there, vector_bytes), bytes);
+            const unsigned tail = bytes - (bytes - head) % vector_bytes;
+            const unsigned place = (own < width ? 0 : tail) + own % width * sizeof(T);
+            if (place < (own < width ? head : bytes))
+                *reinterpret_cast<T *>(there + place) =
+                    *reinterpret_cast<T *>(shared + row * shared_pitch + place);
         }
     }
 
-    /* The elements have arrived after ptx::await_copies() and a barrier. */
-    template <class T>
-    __device__ void start_load(T *shared, const T *global) const
+    /* They are marked to leave the cache first. */
+    __device__ void store_vectors(bool overlaps_before, bool overlaps_after) const
     {
-        const auto copy = [](auto *to, auto *from) { ptx::copy_async(to, from); };
-        if (has_whole_vectors(global))
-            copy_units<uint4>(shared, const_cast<T *>(global), copy);
-        else
-            copy_units<T>(shared, const_cast<T *>(global), copy);
+        if constexpr (ptx::has_copy_engine) {
+            if (is_contiguous()) {
+                const unsigned head = bytes_to_align(global, vector_bytes),
+                               bytes = rows * row_bytes;
+                if (threadIdx.x == 0 && head + vector_bytes <= bytes)
+                    ptx::store_range(global + head, shared + head,
+                                     (bytes - head) / vector_bytes * vector_bytes);
+                return;
+            }
+        }
+        const auto range_of = [&](const char *row, int bytes) {
+            const int head = bytes_to_align(row, sector_bytes),
+                      tail = misalignment(row + bytes, sector_bytes);
+            return Range{overlaps_before ? head : 0, overlaps_after ? bytes - tail : bytes};
+        };
+        for_vectors(range_of, [](const uint4 *from, uint4 *to) { __stcs(to, *from); });
     }
 
-    /* Waits until all threads have written `shared`, and again until all may reuse it. Vectors are
-     * marked to leave the cache first. */
-    template <class T>
-    __device__ void store(T *global, T *shared) const
+    /* Where it overlaps another rectangle, part of a sector may be left to that one. Waits until
+     * all threads have written shared memory, and again until all may reuse it. */
+    __device__ void store(bool overlaps_before, bool overlaps_after) const
     {
         if constexpr (ptx::has_copy_engine)
             ptx::show_shared_to_engine();
         __syncthreads();
-        if (!has_whole_vectors(global)) {
-            copy_units<T>(shared, global, [](const T *from, T *to) { *to = *from; });
-        } else if (!ptx::has_copy_engine || !is_contiguous()) {
-            copy_units<uint4>(shared, global,
-                              [](const uint4 *from, uint4 *to) { __stcs(to, *from); });
-        } else if constexpr (ptx::has_copy_engine) {
-            if (threadIdx.x == 0)
-                ptx::store_range(global, shared, rows * columns * sizeof(T));
+        if (is_aligned_alike()) {
+            store_edges(!overlaps_before, !overlaps_after);
+            store_vectors(overlaps_before, overlaps_after);
+        } else {
+            for_elements([](const T *from, T *to) { *to = *from; });
         }
         __syncthreads();
     }

@@ -30,17 +30,22 @@ struct Relay {
         ptx::prefetch(prefixes().at + tile);
     }
 
-    /* The whole block calls this with the tile's total, and gets the fold of all before it. */
+    /* One thread calls this with the tile's total, and gets the fold of all before it. */
+    __device__ Partial exchange(unsigned tile, Partial total) const
+    {
+        totals.publish(tile, total);
+        Partial earlier = init;
+        while (tile > 0 && !prefixes().read(tile - 1, earlier)) {
+        }
+        return earlier;
+    }
+
+    /* The same, for the whole block. */
     __device__ Partial prefix(unsigned tile, Partial total) const
     {
         __shared__ Partial shared;
-        if (threadIdx.x == 0) {
-            totals.publish(tile, total);
-            Partial earlier = init;
-            while (tile > 0 && !prefixes().read(tile - 1, earlier)) {
-            }
-            shared = earlier;
-        }
+        if (threadIdx.x == 0)
+            shared = exchange(tile, total);
         __syncthreads();
         return shared;
     }

@@ -52,6 +52,19 @@ struct Slots {
         return same_bits<Partial>(bits);
     }
 
+    /* Each of `count` blocks calls this, with all its threads, and one of them gets true. The slot
+     * counts them under the epoch, so it too needs no clearing. */
+    __device__ bool arrives_last(unsigned index, unsigned count) const
+    {
+        bool last = false;
+        if (threadIdx.x == 0) {
+            auto *counter = reinterpret_cast<unsigned long long *>(at[index].at);
+            atomicMax(counter, uint64_t{epoch} << 32);
+            last = static_cast<unsigned>(atomicAdd(counter, 1)) + 1 == count;
+        }
+        return __syncthreads_or(last);
+    }
+
     /* Looks once, and sets `value` only if the slot has been published. */
     __device__ bool read(unsigned index, Partial &value) const
     {

@@ -2,7 +2,7 @@
  * the tiles along one column form a Fenwick tree, which threads of that column follow.
  *
  * Tiles are numbered along the line. Each publishes one slot: the total of the largest aligned
- * group of 1, 8, 64, ... tiles that ends with it. A prefix is then at most 7 groups of each size.
+ * group of 1, 4, 16, ... tiles that ends with it. A prefix is then at most 3 groups of each size.
  * The grouping depends on a tile's number alone, so floating results repeat. */
 #ifndef CUDA_TUNED_TREE_CUH
 #define CUDA_TUNED_TREE_CUH
@@ -16,9 +16,7 @@ template <class M>
 struct Tree {
     using Partial = typename M::Partial;
     using Slot = typename Slots<M>::Slot;
-    /* The widest results make groups of 4, 16, ..., or their slots would not fit in registers. */
-    static constexpr unsigned digit_bits = Slot::count > 2 ? 2 : 3,
-                              last_digit = (1 << digit_bits) - 1;
+    static constexpr unsigned digit_bits = 2, last_digit = (1 << digit_bits) - 1;
 
     Slots<M> slots;  /* from that of tile 0 */
     unsigned stride; /* from one tile's slot to the next */

@@ -84,35 +84,103 @@ struct TileTuning {
 };
 
 inline constexpr TileTuning line_scan_tuning = {6 * KiB, 30 * KiB, 2, 4 * MiB, 2 * KiB};
-/* For 16-bit types, for split pairs, and where results need shared memory beside the input. */
-inline constexpr TileTuning line_scan_half_tuning = {6 * KiB, 22 * KiB, 2, 4 * MiB, 2 * KiB};
+/* For 8-bit and 16-bit types, for pairs, and for widening. */
+inline constexpr TileTuning line_scan_narrow_tuning = {6 * KiB, 26 * KiB, 2, 4 * MiB, 2 * KiB};
 inline constexpr TileTuning line_scan_pair_tuning = {6 * KiB, 30 * KiB, 2, 0, 2 * KiB};
-inline constexpr TileTuning line_scan_copy_tuning = {6 * KiB, 36 * KiB, 2, 4 * MiB, 2 * KiB};
+inline constexpr TileTuning line_scan_widen_tuning = {6 * KiB, 36 * KiB, 2, 4 * MiB, 2 * KiB};
 
+/* For a scan's tiles of whole rows. A tile grows to hold one row of up to `whole_row_bytes`. */
+inline constexpr TileTuning whole_rows_tuning = {6 * KiB, 22 * KiB, 8, 0, 0};
+inline constexpr TileTuning whole_rows_pair_tuning = {6 * KiB, 30 * KiB, 4, 0, 0};
+constexpr unsigned whole_row_bytes = 33 * KiB;
+
+/* Lines that average under `dense_line_items` take more instructions, and so need more warps. */
 inline constexpr TileTuning line_fold_tuning = {12 * KiB, 38 * KiB, 2, 0, 0};
-inline constexpr TileTuning column_tuning = {6 * KiB, 34 * KiB, 4, 0, 2 * KiB};
+inline constexpr TileTuning line_fold_dense_tuning = {12 * KiB, 28 * KiB, 2, 0, 0};
+constexpr unsigned dense_line_items = 20;
+
+inline constexpr TileTuning short_line_fold_tuning = {4 * KiB, 24 * KiB, 8, 0, 0};
+
+/* For tiles of columns: in general, for pairs, and where they hold whole lines. */
+inline constexpr TileTuning column_tuning = {6 * KiB, 34 * KiB, 4, 4 * MiB, 2 * KiB};
+inline constexpr TileTuning column_pair_tuning = {6 * KiB, 40 * KiB, 4, 0, 2 * KiB};
+inline constexpr TileTuning whole_columns_tuning = {6 * KiB, 28 * KiB, 7, 0, 0};
+
+/* A fold whose input is larger than the cache marks it to leave first, if the results then stay. */
+constexpr bool fold_evicts_input(uint64_t input_bytes, uint64_t result_bytes)
+{
+    return input_bytes >= 64 * MiB && result_bytes <= 40 * MiB;
+}
+
+/* How many steps of a long row one block folds, unless that leaves over `most_row_parts`. */
+constexpr unsigned row_part_steps(uint64_t row_steps, uint64_t rows, unsigned resident_blocks)
+{
+    return row_steps <= 2 ? 2
+                          : std::clamp<uint64_t>(rows * row_steps / (4 * resident_blocks), 1, 4);
+}
+constexpr unsigned most_row_parts = 1024;
 
 /* How many columns a tile takes of a row of `inner`. Narrow strips leave few carries to pass on;
  * wide ones suit the memory, above all where rows do not start on its 32-byte sectors. */
-constexpr unsigned tuned_strip_columns(uint64_t inner, unsigned input_bytes)
+constexpr unsigned tuned_strip_columns(uint64_t inner, unsigned input_bytes, bool has_pairs)
 {
     if (input_bytes == 1 || inner * input_bytes % 32 != 0)
         return tile_threads;
-    return input_bytes == 2 || (input_bytes == 4 && inner >= 256) ? 64 : 32;
+    return input_bytes == 2 || (input_bytes == 4 && inner >= 256 && !has_pairs) ? 64 : 32;
 }
 
-/* A thread that folds a column directly has this much in flight, and takes at least so many such
- * batches. */
+/* A scan of lines that cross this many tiles of whole rows prefetches its input. */
+constexpr unsigned tall_line_tiles = 64;
+
+/* It also gives each column a relay, if there are no more columns than this. */
+constexpr unsigned most_column_relays(unsigned multiprocessors, bool has_pairs)
+{
+    return std::min(multiprocessors / 4, has_pairs ? 20u : 32u);
+}
+
+/* How many lines the neighbouring threads of a direct fold take. Each edge of a strip that is not
+ * aligned costs a line of the cache. */
+constexpr unsigned column_fold_strip_lines(uint64_t row_bytes)
+{
+    return row_bytes % 128 == 0 ? 32 : 128;
+}
+
+/* A thread that reads columns directly has this much in flight. In a fold of long ones it takes at
+ * least so many such batches. */
 constexpr unsigned column_batch_bytes = 64, column_least_batches = 2;
 
-/* Tiles are quicker for short lines, for narrow rows, and for 16-bit pairs in aligned rows. */
-constexpr bool folds_columns_directly(uint64_t length, uint64_t inner, unsigned input_bytes,
-                                      bool has_pairs)
-{
-    const uint64_t row_bytes = inner * input_bytes;
-    return length >= 16 && row_bytes >= 32 &&
-           !(has_pairs && input_bytes == 2 && row_bytes % 16 == 0);
-}
+/* Which equal lines have a kernel of their own. A task takes the first that it suits. */
+struct Shape {
+    uint64_t outer, length, inner;
+    unsigned input_bytes;
+    bool has_pairs, scans;
+
+    constexpr uint64_t matrix_bytes() const
+    {
+        return length * inner * input_bytes * (has_pairs ? 2 : 1);
+    }
+
+    constexpr bool suits_row_fold() const
+    {
+        return !scans && inner == 1 && matrix_bytes() >= (outer <= 1024 ? KiB : 6 * KiB);
+    }
+
+    constexpr bool suits_short_line_fold() const
+    {
+        return !scans && matrix_bytes() <= 10 * KiB && (inner == 1 || length < 64);
+    }
+
+    constexpr bool suits_short_columns() const
+    {
+        return inner >= 128 && input_bytes > 1 &&
+               (outer * length < 24 || (!scans && length >= 6 && length < 16));
+    }
+
+    constexpr bool suits_column_fold() const
+    {
+        return !scans && inner > 1 && length >= 16 && (!has_pairs || inner * input_bytes >= 64);
+    }
+};
 
 /* One row of a table, as a type that kernels can be compiled for. */
 template <const auto &Table, unsigned Index>

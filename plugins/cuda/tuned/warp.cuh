@@ -57,6 +57,16 @@ __device__ typename M::Partial fold_lanes(typename M::Partial value)
     return value;
 }
 
+/* The same, for a power of two of `lanes` that is not known when compiling. */
+template <class M>
+__device__ typename M::Partial fold_lanes(typename M::Partial value, unsigned lanes)
+{
+#pragma unroll 1
+    for (int distance = 1; distance < lanes; distance *= 2)
+        value = M::combine(value, from_lane_at(distance & (warp_lanes - 1), value));
+    return value;
+}
+
 /* Lane 0 gets the fold of all lanes. */
 template <class M>
 __device__ typename M::Partial fold_warp(typename M::Partial value)
