@@ -1,8 +1,10 @@
-harness_add_unit_test(cuda_tuned harness_model ${CMAKE_DL_LIBS} m)
-if(TARGET cuda)
-  add_dependencies(test_cuda_tuned cuda)
-  set_tests_properties(unit.cuda_tuned PROPERTIES SKIP_RETURN_CODE 77
-                       ENVIRONMENT "PLUGIN=$<TARGET_FILE:cuda>")
-else()
-  set_tests_properties(unit.cuda_tuned PROPERTIES DISABLED ON)
-endif()
+foreach(name cuda_tuned cuda_shapes)
+  harness_add_unit_test(${name} harness_model ${CMAKE_DL_LIBS} m)
+  if(TARGET cuda)
+    add_dependencies(test_${name} cuda)
+    set_tests_properties(unit.${name} PROPERTIES SKIP_RETURN_CODE 77
+                         ENVIRONMENT "PLUGIN=$<TARGET_FILE:cuda>")
+  else()
+    set_tests_properties(unit.${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()

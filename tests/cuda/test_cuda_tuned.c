@@ -1,64 +1,11 @@
-/* What cuda:tuned promises beyond the contract that `harness check` tests. It needs a GPU, and
- * tests the plugin that the variable PLUGIN names. */
-#include "unit.h"
+/* What cuda:tuned promises beyond the contract that `harness check` tests. */
+#include "device.h"
 
-#include "base/alloc.h"
-#include "base/hash.h"
-#include "harness/backend.h"
-
-#include <dlfcn.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { SKIPPED = 77, LONGEST = 1 << 28, SLACK = 64 };
 
 /* One for each row of the tuning tables, and one with more tiles than a card holds at once. */
 static const uint64_t sizes[] = {701, 40009, 300007, 1000003, 2000003, 9000011};
 enum { SIZE_COUNT = sizeof sizes / sizeof *sizes };
-
-static const harness_backend *backend;
-static harness_context context = {.size = sizeof context};
-static uint32_t *device_in, *device_out;
-
-static void prepare(harness_task *task)
-{
-    task->size = sizeof *task;
-    assert_int_equal(backend->prepare(&context, task), HARNESS_OK);
-}
-
-static void call(const harness_task *task)
-{
-    harness_primitive_fn *slots[] = {backend->reduce, backend->scan, backend->fold, backend->saxpy};
-    assert_int_equal(slots[task->primitive](&context, task), HARNESS_OK);
-}
-
-static void upload(void *device, const void *host, uint64_t words)
-{
-    assert_int_equal(backend->upload(&context, device, host, 4 * words), HARNESS_OK);
-}
-
-static void *downloaded(const void *device, uint64_t words)
-{
-    void *host = alloc_zeroed(words, 4);
-    assert_int_equal(backend->download(&context, host, device, 4 * words), HARNESS_OK);
-    return host;
-}
-
-static void assert_device_holds(const void *device, const void *expected, uint64_t words)
-{
-    void *got = downloaded(device, words);
-    assert_true(memcmp(got, expected, 4 * words) == 0);
-    free(got);
-}
-
-static uint32_t *random_words(uint64_t count, uint64_t seed)
-{
-    uint32_t *words = alloc_zeroed(count, sizeof *words);
-    for (uint64_t i = 0; i < count; i++)
-        words[i] = (uint32_t)hash_at(seed, i);
-    return words;
-}
 
 /* Whole numbers below 1,000, over `divisor`. */
 static float *random_floats(uint64_t count, uint64_t seed, float divisor)
@@ -100,8 +47,8 @@ static harness_task ragged_task(harness_primitive primitive, harness_type type, 
     return task;
 }
 
-/* Each task also
- * starts on scratch memory that holds the last one's results, under the same epoch. */
+/* Each task also starts on scratch memory that holds the last one's results, under the same epoch.
+ */
 static void scans_arrays_that_are_aligned_differently(void **state)
 {
     (void)state;
@@ -267,25 +214,11 @@ static void bad_offsets_cause_no_write_outside_the_output(void **state)
     }
 }
 
-static harness_status allocate(uint32_t **array)
-{
-    const uint64_t bytes = sizeof **array * (LONGEST + SLACK);
-    return backend->allocate(&context, HARNESS_DEVICE_MEMORY, bytes, (void **)array);
-}
-
 int main(void)
 {
-    const char *path = getenv("PLUGIN");
-    void *library = path ? dlopen(path, RTLD_NOW) : NULL;
-    if (!library) {
-        fprintf(stderr, "%s\n", path ? dlerror() : "set PLUGIN to the path of libcuda.so");
-        return EXIT_FAILURE;
-    }
-    backend = ((const harness_backend *(*)(void))dlsym(library, "harness_backend_v1"))();
-    if (backend->open(&context) || allocate(&device_in) || allocate(&device_out)) {
-        puts(context.message);
-        return SKIPPED;
-    }
+    const int status = open_device();
+    if (status != EXIT_SUCCESS)
+        return status;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scans_arrays_that_are_aligned_differently),
         cmocka_unit_test(queued_saxpys_build_on_each_other_at_any_alignments),
