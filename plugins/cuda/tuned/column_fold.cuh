@@ -132,7 +132,8 @@ struct ColumnFold {
     {
         constexpr unsigned sm_warps = blocks_per_sm * threads / warp_lanes;
         const uint64_t inner = input.inner, row_bytes = inner * sizeof(typename M::Input);
-        strip_lines = std::min<uint64_t>(inner, column_fold_strip_lines(row_bytes));
+        strip_lines = std::min<uint64_t>(
+            inner, column_fold_strip_lines(row_bytes, input.lines / inner * input.length));
         const uint64_t strips = divide_up(input.lines, strip_lines),
                        batches = divide_up(input.length, batch * column_least_batches),
                        strips_per_sm = divide_up(strips, multiprocessors);

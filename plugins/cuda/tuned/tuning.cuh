@@ -139,10 +139,10 @@ constexpr unsigned most_column_relays(unsigned multiprocessors, bool has_pairs)
 }
 
 /* How many lines the neighbouring threads of a direct fold take. Each edge of a strip that is not
- * aligned costs a line of the cache. */
-constexpr unsigned column_fold_strip_lines(uint64_t row_bytes)
+ * aligned costs a line of the cache, but narrow strips leave fewer parts to join. */
+constexpr unsigned column_fold_strip_lines(uint64_t row_bytes, uint64_t rows)
 {
-    return row_bytes % 128 == 0 ? 32 : 128;
+    return row_bytes % 128 == 0 || rows * row_bytes <= 16 * MiB ? 32 : 128;
 }
 
 /* A thread that reads columns directly has this much in flight. In a fold of long ones it takes at
