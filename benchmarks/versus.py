@@ -65,8 +65,7 @@ GPU: Groups = {
     ),
     "Scan, 4 and 8 bytes, 256 MiB and up": lambda r: large(r, "scan") and r.width >= 4,
     "Scan, `i8`, 256 MiB and up": lambda r: large(r, "scan") and r.width == 1,
-    "Scan, `f16` and `bf16`, 256 MiB and up": lambda r: large(r, "scan")
-    and r.width == 2,
+    "Scan, `f16` and `bf16`, 256 MiB and up": lambda r: large(r, "scan") and r.width == 2,
     "`affine` fold, 256 MiB and up": lambda r: large(r, "affine fold"),
     "`affine` scan, 256 MiB and up": lambda r: large(r, "affine scan"),
     "Saxpy, 256 MiB and up": lambda r: large(r, "saxpy"),
@@ -74,9 +73,7 @@ GPU: Groups = {
 CPU: Groups = {
     "Every row": lambda r: True,
     "Sum scan": lambda r: r.is_a("scan") and r.op == "sum",
-    "The same, from 2^26": lambda r: r.is_a("scan")
-    and r.op == "sum"
-    and r.n >= 1 << 26,
+    "The same, from 2^26": lambda r: r.is_a("scan") and r.op == "sum" and r.n >= 1 << 26,
     "Reduce and fold, floats, up to 2^20": lambda r: (
         r.is_a("reduce", "fold") and "f" in r.type and r.n <= 1 << 20
     ),
@@ -144,34 +141,22 @@ def losses(rows: list[Row], floor: float) -> dict[str, Row]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "runs", type=Path, nargs="+", help="a run's folder, and any reruns'"
-    )
+    parser.add_argument("runs", type=Path, nargs="+", help="a run's folder, and any reruns'")
     loaded = [load(folder) for folder in parser.parse_args().runs]
     groups, floor = PLATFORMS[loaded[0][0]]
     runs = [rows for _, rows in loaded]
     if groups is CPU and runs[0][0].lines:
         groups = CPU_SHAPES
 
-    print(
-        "| Case | Rows | Speed-up | Least | Of the ceiling | Least |\n"
-        + "|---" * 6
-        + "|"
-    )
+    print("| Case | Rows | Speed-up | Least | Of the ceiling | Least |\n" + "|---" * 6 + "|")
     for name, belongs in groups.items():
         chosen = [[row for row in rows if belongs(row)] for rows in runs]
         if all(chosen):
-            means = (
-                f"{geometric_mean(row.speedup for row in rows):.2f}" for rows in chosen
-            )
+            means = (f"{geometric_mean(row.speedup for row in rows):.2f}" for rows in chosen)
             least = (f"{min(row.speedup for row in rows):.2f}" for rows in chosen)
-            shares = (
-                f"{geometric_mean(row.ceiling for row in rows):.0f}%" for rows in chosen
-            )
+            shares = (f"{geometric_mean(row.ceiling for row in rows):.0f}%" for rows in chosen)
             low_shares = (f"{min(row.ceiling for row in rows):.0f}%" for rows in chosen)
-            cells = (
-                ", ".join(figures) for figures in (means, least, shares, low_shares)
-            )
+            cells = (", ".join(figures) for figures in (means, least, shares, low_shares))
             print(f"| {name} | {len(chosen[0])} | {' | '.join(cells)} |")
 
     print(f"\nRows whose whole interval is under {floor} in every run:")

@@ -83,6 +83,8 @@ def scan_kernel(task: Task) -> Kernel:
             result = finish((torch.cummin if op == "min" else torch.cummax)(x, axis).values)
         return (result.flip(axis) if reverse else result).contiguous()
 
+    if length == 1 and not inclusive:  # compiled, a cumsum of constants would ignore its `dtype`
+        return lambda x, out: out.fill_(init)
     if task.variant == "eager" and is_plain_cumsum(task):
         return lambda x, out: torch.cumsum(x, axis, dtype=wide, out=out)
     is_flat_sum = op == "sum" and axis == 0 and not reverse and not rounds_sums(task)
