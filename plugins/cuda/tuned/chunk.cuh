@@ -94,15 +94,15 @@ struct Chunk {
     {
         if (evicts_first)
             for_arrays(shared, span,
-                       [](auto... given) { start_stage_in<any_elements, true, true>(given...); });
+                       [](auto... given) { start_stage_in<any_elements, false, true>(given...); });
         else
             for_arrays(shared, span,
-                       [](auto... given) { start_stage_in<any_elements, true>(given...); });
+                       [](auto... given) { start_stage_in<any_elements, false>(given...); });
     }
 
     __device__ void finish_load(Input *shared, Span span) const
     {
-        for_arrays(shared, span, [](auto... given) { finish_stage_in<true>(given...); });
+        for_arrays(shared, span, [](auto... given) { finish_stage_in<false>(given...); });
     }
 
     /* One thread calls this, to fetch `count` items from `position` into L2 if they all exist. */

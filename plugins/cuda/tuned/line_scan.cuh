@@ -110,8 +110,9 @@ struct LineScan {
             scan_run<false>(input, heads, results, prefix);
         if (chunk.stride() == 2)
             close_gaps(results);
-        stage_out<any_elements, true>(out + span.index, reinterpret_cast<const Element *>(results),
-                                      {span.from, span.to, chunk.items()});
+        stage_out<any_elements, false, true>(out + span.index,
+                                             reinterpret_cast<const Element *>(results),
+                                             {span.from, span.to, chunk.items()});
     }
 
     __device__ void operator()() const

@@ -34,7 +34,7 @@ struct Scan {
     static constexpr unsigned blocks_per_sm =
         std::min(1024 / Tuning::threads, sm_shared_bytes / tile_bytes);
     static constexpr bool streams = Tuning::streams && ptx::has_copy_engine;
-    static constexpr bool rotates = Tuning::fan == 0; /* longer code would delay short scans */
+    static constexpr bool compact = Tuning::fan > 0; /* see staging.cuh */
     using Exchange =
         std::conditional_t<Tuning::fan == 0, Relay<M, Tuning::threads>, Lookback<M, Tuning>>;
 
@@ -88,13 +88,12 @@ struct Scan {
         }
     }
 
-    /* Fills in what comes before the array. */
+    /* Fills in what comes before the array. Rotating the chunk would undo that. */
     static __device__ void clear_start(uint4 *chunk, unsigned count)
     {
 #pragma unroll 1
         for (unsigned i = lane_index(); i < count; i += warp_lanes)
             reinterpret_cast<Item *>(chunk)[i] = M::neutral();
-        __syncwarp();
     }
 
     __device__ void scan_tile(unsigned tile) const
@@ -111,20 +110,26 @@ struct Scan {
         const uint64_t origin = uint64_t{tile} * tile_items + warp_index() * chunk_items;
         const unsigned from = origin == 0 ? first : 0;
         const unsigned to = origin < end ? min(end - origin, uint64_t{chunk_items}) : 0;
+        if constexpr (compact)
+            clear_start(chunk, from);
         const Extent extent = {from * item_elements, to * item_elements,
                                chunk_items * item_elements};
         auto *shared = reinterpret_cast<Element *>(chunk);
         const auto *global = reinterpret_cast<const Element *>(in + origin);
-        start_stage_in<chunk_items * item_elements, rotates>(shared, global, extent);
-        finish_stage_in<rotates>(shared, global, extent);
-        clear_start(chunk, from);
+        start_stage_in<chunk_items * item_elements, compact>(shared, global, extent);
+        finish_stage_in<compact>(shared, global, extent);
+        if constexpr (!compact) {
+            clear_start(chunk, from);
+            __syncwarp();
+        }
 
         const Partial prefix = prefix_of(tile, chunk + lane_index() * Tuning::vectors);
         if (inclusive)
             scan_run<true>(chunk, prefix);
         else
             scan_run<false>(chunk, prefix);
-        stage_out<chunk_items, Tuning::streams>(out + origin, shared, {from, to, chunk_items});
+        stage_out<chunk_items, compact, Tuning::streams>(out + origin, shared,
+                                                         {from, to, chunk_items});
     }
 
     __device__ void operator()() const

@@ -1,7 +1,10 @@
 /* Moves a warp's chunk of an array between global and shared memory.
  *
  * Both sides are indexed alike, and in global memory only the chunk's extent is touched. The shared
- * side is whole lines. */
+ * side is whole lines.
+ *
+ * `Compact` asks for the least code, at a cost to chunks that are partial or not aligned. It is for
+ * short scans, in whose time every instruction shows. */
 #ifndef CUDA_TUNED_STAGING_CUH
 #define CUDA_TUNED_STAGING_CUH
 
@@ -37,9 +40,10 @@ __device__ void copy_edges(T *to, const T *from, unsigned begin, unsigned end, C
         copy(to + i, from + i);
 }
 
-/* Calls copy(to, from) on whole vectors where it can, and on single elements elsewhere. The warp's
- * vectors start on a line of shared memory, since copies that straddle those are much slower. */
-template <unsigned Size, class T, class Copy>
+/* Calls copy(to, from) on whole vectors where it can, and on single elements elsewhere. Unless it
+ * is `Compact`, the warp's vectors start on a line of shared memory, since copies that straddle
+ * those are much slower. */
+template <unsigned Size, bool Compact, class T, class Copy>
 __device__ void copy_chunk(T *to, const T *from, Extent extent, Copy copy)
 {
     constexpr unsigned width = vector_bytes / sizeof(T), batch = 4;
@@ -58,7 +62,7 @@ __device__ void copy_chunk(T *to, const T *from, Extent extent, Copy copy)
         }
     }
     const unsigned first = (extent.begin + width - 1) / width, last = extent.end / width;
-    unsigned v = first - first % warp_lanes;
+    unsigned v = Compact ? first : first - first % warp_lanes;
     if constexpr (Size == any_elements) {
 #pragma unroll 1
         for (; v + batch * warp_lanes <= last; v += batch * warp_lanes)
@@ -69,9 +73,9 @@ __device__ void copy_chunk(T *to, const T *from, Extent extent, Copy copy)
     }
 #pragma unroll 1
     for (; v + lane < last; v += warp_lanes)
-        if (v + lane >= first)
+        if (Compact || v + lane >= first)
             copy_row(v);
-    if (!extent.is_whole())
+    if (Compact || !extent.is_whole())
         copy_edges(to, from, extent.begin, extent.end, copy);
 }
 
@@ -82,22 +86,21 @@ inline __device__ unsigned stage_in_shift(const void *global)
     return misalignment(global, sector_bytes) ? misalignment(global, line_bytes) : 0;
 }
 
-/* The elements have arrived after finish_stage_in(). Without `Rotates`, input that does not start
- * on a vector is copied an element at a time, which is slower but takes less code. */
-template <unsigned Size, bool Rotates, bool EvictsFirst = false, class T>
+/* The elements have arrived after finish_stage_in(). */
+template <unsigned Size, bool Compact, bool EvictsFirst = false, class T>
 __device__ void start_stage_in(T *shared, const T *global, Extent extent)
 {
     const auto copy = [](auto *to, auto *from) { ptx::copy_async<EvictsFirst>(to, from); };
-    if constexpr (Rotates) {
+    if constexpr (!Compact) {
         const int size = extent.size, end = extent.end;
 #pragma unroll 1
         for (int late = stage_in_shift(global) / sizeof(T); end + late > 0; late -= size) {
             const auto moved = [&](int i) -> unsigned { return min(max(i + late, 0), size); };
-            copy_chunk<Size>(shared, global - late, {moved(extent.begin), moved(end), extent.size},
-                             copy);
+            copy_chunk<Size, Compact>(shared, global - late,
+                                      {moved(extent.begin), moved(end), extent.size}, copy);
         }
     } else if (misalignment(global, vector_bytes) == 0) {
-        copy_chunk<Size>(shared, global, extent, copy);
+        copy_chunk<Size, Compact>(shared, global, extent, copy);
     } else {
 #pragma unroll 4
         for (unsigned i = extent.begin + lane_index(); i < extent.end; i += warp_lanes)
@@ -150,35 +153,37 @@ inline __device__ void rotate_vectors(uint4 *vectors, int count, unsigned shift)
     __syncwarp();
 }
 
-template <bool Rotates, class T>
+template <bool Compact, class T>
 __device__ void finish_stage_in(T *shared, const T *global, Extent extent)
 {
     ptx::await_copies();
     __syncwarp();
-    if (const unsigned shift = Rotates ? stage_in_shift(global) : 0)
+    if (const unsigned shift = Compact ? 0 : stage_in_shift(global))
         rotate_vectors(reinterpret_cast<uint4 *>(shared), extent.size * sizeof(T) / vector_bytes,
                        shift);
 }
 
 /* `global` must be aligned to a vector. */
-template <unsigned Size, bool Streams, class T>
+template <unsigned Size, bool Compact, bool Streams, class T>
 __device__ void stage_out(T *global, const T *shared, Extent extent)
 {
     constexpr unsigned width = vector_bytes / sizeof(T);
     const auto copy = [](auto *to, auto *from) { *to = *from; };
     if constexpr (Streams && ptx::has_copy_engine) {
-        ptx::show_shared_to_engine();
-        __syncwarp();
-        const unsigned first = (extent.begin + width - 1) / width * width,
-                       last = extent.end / width * width;
-        if (lane_index() == 0 && first < last)
-            ptx::store_range(global + first, shared + first, (last - first) * sizeof(T));
-        if (!extent.is_whole())
-            copy_edges(global, shared, extent.begin, extent.end, copy);
-    } else {
-        __syncwarp();
-        copy_chunk<Size>(global, shared, extent, copy);
+        if (!Compact || extent.is_whole()) {
+            ptx::show_shared_to_engine();
+            __syncwarp();
+            const unsigned first = Compact ? 0 : (extent.begin + width - 1) / width * width,
+                           last = Compact ? Size : extent.end / width * width;
+            if (lane_index() == 0 && first < last)
+                ptx::store_range(global + first, shared + first, (last - first) * sizeof(T));
+            if (!extent.is_whole())
+                copy_edges(global, shared, extent.begin, extent.end, copy);
+            return;
+        }
     }
+    __syncwarp();
+    copy_chunk<Size, Compact>(global, shared, extent, copy);
 }
 
 } // namespace tuned
