@@ -184,6 +184,8 @@ static int run_check(const struct check_options *options)
 {
     struct error error;
     interrupt_catch();
+    /* A check takes no times, and spinning OpenMP threads would make it several times slower. */
+    setenv("OMP_WAIT_POLICY", "passive", false);
     struct pool *pool = pool_create(STDERR_FILENO, options->wrapper);
     const bool finished = check_run(&options->check, pool, &error);
     struct error close_error;

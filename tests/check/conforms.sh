@@ -4,8 +4,6 @@
 # shellcheck source=tests/e2e.sh
 source "$SOURCE_DIR/tests/e2e.sh"
 
-# Spinning threads would crawl while other tests share the cores.
-export OMP_WAIT_POLICY=passive
 status=0
 "$HARNESS" check "$@" | tee stdout.txt || status=$?
 if [[ $status == 1 && -s stdout.txt ]] && ! grep -qv "cannot run here" stdout.txt; then
