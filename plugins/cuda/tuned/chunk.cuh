@@ -135,27 +135,28 @@ struct Chunk {
     {
         if constexpr (has_pairs) {
             if (split) {
-                using Inputs = Pack<Input, Width>;
-                const auto *words = reinterpret_cast<const Words<Inputs> *>(shared);
-                const Words<Inputs> a = words[at], b = words[packs() + at];
-                Pack<Item, Width> pairs;
-#pragma unroll
-                for (unsigned i = 0; i < Width; i++)
-                    pairs.at[i] = {same_bits<Inputs>(a).at[i], same_bits<Inputs>(b).at[i]};
-                return reversed_if<Item>(reverse, same_bits<Bits>(pairs));
+                const auto *words = reinterpret_cast<const Words<Pack<Input, Width>> *>(shared);
+                return reversed_if<Item>(reverse, interleaved<M>(words[at], words[packs() + at]));
             }
         }
         return reversed_if<Item>(reverse, reinterpret_cast<const Bits *>(shared)[at]);
     }
 
-    /* Item number `number` alone. */
-    __device__ Partial item(const Input *shared, unsigned number, bool reverse) const
+    /* Folds on from `total`, over `count` items that are `apart` from each other, from number
+     * `first`. */
+    __device__ Partial fold_items(Partial total, const Input *shared, unsigned first,
+                                  unsigned count, unsigned apart, bool reverse) const
     {
-        const unsigned at = (reverse ? items() - 1 - number : number) * stride();
-        if constexpr (has_pairs)
-            return M::lift({shared[at], shared[at + (in_b ? items() : 1)]});
-        else
-            return M::lift(shared[at]);
+        const Input *item = shared + (reverse ? items() - 1 - first : first) * stride();
+        const int step = (reverse ? -apart : apart) * stride();
+#pragma unroll 2
+        for (; count > 0; count--, item += step) {
+            if constexpr (has_pairs)
+                total = M::combine(total, M::lift({item[0], item[in_b ? items() : 1]}));
+            else
+                total = M::combine(total, M::lift(*item));
+        }
+        return total;
     }
 
     template <class Visit>

@@ -10,6 +10,8 @@
 #include "column_input.cuh"
 #include "slots.cuh"
 
+#include <numeric>
+
 namespace tuned
 {
 
@@ -140,6 +142,10 @@ struct ColumnFold {
         const unsigned warps =
             sm_warps / std::clamp<uint64_t>(strips_per_sm, blocks_per_sm, sm_warps);
         groups = std::clamp<uint64_t>(warps * warp_lanes / strip_lines, 1, batches);
+        /* Where a block reads whole rows, each of its loads should be whole lines of the cache. */
+        const unsigned aligned_rows = line_bytes / std::gcd<uint64_t>(row_bytes, line_bytes);
+        if (strip_lines == inner && groups > aligned_rows)
+            groups -= groups % aligned_rows;
         parts = std::clamp<uint64_t>(multiprocessors * blocks_per_sm / strips, 1,
                                      divide_up(batches, groups));
         strips_per_block = strips_per_sm > sm_warps ? threads / 2 / (groups * strip_lines) : 1;

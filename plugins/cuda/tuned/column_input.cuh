@@ -3,34 +3,22 @@
 #define CUDA_TUNED_COLUMN_INPUT_CUH
 
 #include "divisor.cuh"
+#include "item_arrays.cuh"
 #include "side_by_side.cuh"
 
 namespace tuned
 {
 
 template <class M>
-struct ColumnInput {
-    using Input = typename M::Input;
-    using Item = typename M::Item;
-    static constexpr bool has_pairs = sizeof(Item) > sizeof(Input);
-
-    const Input *in, *in_b; /* item i is at in[i * stride], and its b at in_b[i * stride] */
-    unsigned stride;
+struct ColumnInput : ItemArrays<M> {
     uint64_t lines, length;
     Divisor<uint64_t> inner;
     bool reverse;
 
     static ColumnInput of(const harness_task &task)
     {
-        const bool split = has_feature(task, HARNESS_FEATURE_SPLIT);
-        const auto *in = static_cast<const Input *>(task.in);
-        return {in,
-                split ? static_cast<const Input *>(task.in_b) : in + 1,
-                has_pairs && !split ? 2u : 1u,
-                task.segments,
-                task.length,
-                Divisor<uint64_t>::of(task.inner),
-                has_feature(task, HARNESS_FEATURE_REVERSE)};
+        return {ItemArrays<M>::of(task), task.segments, task.length,
+                Divisor<uint64_t>::of(task.inner), has_feature(task, HARNESS_FEATURE_REVERSE)};
     }
 
     /* The index of the item that a line reads after `done` others. */
@@ -42,14 +30,6 @@ struct ColumnInput {
 
     /* From the index of one item of a line to that of the next. */
     __device__ int64_t step() const { return reverse ? -inner.value : inner.value; }
-
-    __device__ Item load(int64_t index) const
-    {
-        if constexpr (has_pairs)
-            return {in[index * stride], in_b[index * stride]};
-        else
-            return in[index];
-    }
 };
 
 /* Launches Kernel<M>, or Kernel<Single> if the arrays are not aligned for columns side by side. */

@@ -112,7 +112,7 @@ struct LineScan {
             close_gaps(results);
         stage_out<any_elements, false, true>(out + span.index,
                                              reinterpret_cast<const Element *>(results),
-                                             {span.from, span.to, chunk.items()});
+                                             {span.from, span.to, chunk.items()}, row_items == 0);
     }
 
     __device__ void operator()() const
@@ -135,8 +135,9 @@ struct LineScan {
     /* Sizes the tiles for whole rows, which may start anywhere in a line of the cache. */
     void hold_whole_rows(const Plan &plan, const harness_task &task)
     {
-        const TileTuning &tuning =
-            WarpChunk::has_pairs ? whole_rows_pair_tuning : whole_rows_tuning;
+        const TileTuning &tuning = widens                 ? whole_rows_widen_tuning
+                                   : WarpChunk::has_pairs ? whole_rows_pair_tuning
+                                                          : whole_rows_tuning;
         const unsigned bytes = tuning.tile_bytes(task.n / width * pack_bytes, plan.multiprocessors);
         const unsigned room =
             threads * width * WarpChunk::longest_run(bytes, pack_bytes) - aligned_items;

@@ -72,6 +72,16 @@ struct Monoid<T, HARNESS_AFFINE> {
     }
 };
 
+/* M for items that are read from the last to the first. */
+template <class M>
+struct Backwards : M {
+    using typename M::Partial;
+    static __device__ Partial combine(Partial left, Partial right)
+    {
+        return M::combine(right, left);
+    }
+};
+
 /* M over items that may belong to several lines. A partial result is the fold of its last line
  * only, and says whether that line starts within it. */
 template <class M>

@@ -33,9 +33,8 @@ Planner *planner_for_shape(const harness_task &task)
     const Shape shape = {task.outer,           task.length,
                          task.inner,           bytes_of(task.type, AllTypes{}),
                          Op == HARNESS_AFFINE, task.primitive == HARNESS_SCAN};
-    if constexpr (Op != HARNESS_AFFINE)
-        if (shape.suits_row_fold())
-            return plan_row_fold<Op>;
+    if (shape.suits_row_fold())
+        return plan_row_fold<Op>;
     if (shape.suits_short_line_fold())
         return plan_short_line_fold<Op>;
     if (shape.suits_short_columns())

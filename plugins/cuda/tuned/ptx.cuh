@@ -160,14 +160,23 @@ inline __device__ void show_shared_to_engine()
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 }
 
-/* Returns once `shared` has been read. The lines written are the first to leave the cache. */
-inline __device__ void store_range(void *global, const void *shared, unsigned bytes)
+/* Returns once `shared` has been read. With `evicts_first`, the lines written are the first to
+ * leave the cache. */
+inline __device__ void store_range(void *global, const void *shared, unsigned bytes,
+                                   bool evicts_first)
 {
-    asm volatile("cp.async.bulk.global.shared::cta.bulk_group.L2::cache_hint [%0], [%1], %2, %3;"
-                 "cp.async.bulk.commit_group;"
-                 "cp.async.bulk.wait_group.read 0;" ::"l"(global),
-                 "r"(shared_address(shared)), "r"(bytes), "l"(evict_first())
-                 : "memory");
+    const unsigned from = shared_address(shared);
+    if (evicts_first)
+        asm volatile(
+            "cp.async.bulk.global.shared::cta.bulk_group.L2::cache_hint [%0], [%1], %2, %3;" ::"l"(
+                global),
+            "r"(from), "r"(bytes), "l"(evict_first())
+            : "memory");
+    else
+        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;" ::"l"(global),
+                     "r"(from), "r"(bytes)
+                     : "memory");
+    asm volatile("cp.async.bulk.commit_group; cp.async.bulk.wait_group.read 0;" ::: "memory");
 }
 
 } // namespace ptx

@@ -146,7 +146,7 @@ struct Rectangle {
                                bytes = rows * row_bytes;
                 if (threadIdx.x == 0 && head + vector_bytes <= bytes)
                     ptx::store_range(global + head, shared + head,
-                                     (bytes - head) / vector_bytes * vector_bytes);
+                                     (bytes - head) / vector_bytes * vector_bytes, true);
                 return;
             }
         }

@@ -45,7 +45,7 @@ struct ShortColumns {
 #pragma unroll
                 for (unsigned k = 0; k < own_lines; k++)
                     if (exists[k] && row < left)
-                        items[row][k] = input.load(index[k] + row * input.step());
+                        items[row][k] = input.template load<true>(index[k] + row * input.step());
 #pragma unroll
             for (int row = 0; row < batch_rows && row < left; row++)
 #pragma unroll

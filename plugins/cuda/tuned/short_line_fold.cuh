@@ -57,12 +57,8 @@ struct ShortLineFold {
 #pragma unroll 1
         for (unsigned line = lane_index(); line < held.count; line += warp_lanes) {
             const unsigned column = inner.remainder(line);
-            unsigned item = held.start + (line - column) * length + column;
-            Partial total = init;
-#pragma unroll 2
-            for (unsigned left = length; left > 0; left--, item += inner)
-                total = M::combine(total, chunk.item(held.input, item, reverse()));
-            store(held, line, total);
+            const unsigned first = held.start + (line - column) * length + column;
+            store(held, line, chunk.fold_items(init, held.input, first, length, inner, reverse()));
         }
     }
 

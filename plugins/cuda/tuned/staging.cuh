@@ -163,9 +163,9 @@ __device__ void finish_stage_in(T *shared, const T *global, Extent extent)
                        shift);
 }
 
-/* `global` must be aligned to a vector. */
+/* `global` must be aligned to a vector. `evicts_first` is for a chunk that streams. */
 template <unsigned Size, bool Compact, bool Streams, class T>
-__device__ void stage_out(T *global, const T *shared, Extent extent)
+__device__ void stage_out(T *global, const T *shared, Extent extent, bool evicts_first = true)
 {
     constexpr unsigned width = vector_bytes / sizeof(T);
     const auto copy = [](auto *to, auto *from) { *to = *from; };
@@ -176,7 +176,8 @@ __device__ void stage_out(T *global, const T *shared, Extent extent)
             const unsigned first = Compact ? 0 : (extent.begin + width - 1) / width * width,
                            last = Compact ? Size : extent.end / width * width;
             if (lane_index() == 0 && first < last)
-                ptx::store_range(global + first, shared + first, (last - first) * sizeof(T));
+                ptx::store_range(global + first, shared + first, (last - first) * sizeof(T),
+                                 evicts_first);
             if (!extent.is_whole())
                 copy_edges(global, shared, extent.begin, extent.end, copy);
             return;

@@ -92,6 +92,7 @@ inline constexpr TileTuning line_scan_widen_tuning = {6 * KiB, 36 * KiB, 2, 4 * 
 /* For a scan's tiles of whole rows. A tile grows to hold one row of up to `whole_row_bytes`. */
 inline constexpr TileTuning whole_rows_tuning = {6 * KiB, 22 * KiB, 8, 0, 0};
 inline constexpr TileTuning whole_rows_pair_tuning = {6 * KiB, 30 * KiB, 4, 0, 0};
+inline constexpr TileTuning whole_rows_widen_tuning = {6 * KiB, 38 * KiB, 4, 0, 0};
 constexpr unsigned whole_row_bytes = 33 * KiB;
 
 /* Lines that average under `dense_line_items` take more instructions, and so need more warps. */

@@ -93,6 +93,18 @@ __device__ auto pack(const Pack<typename M::Partial, Count> &partials)
     }
 }
 
+/* The pairs of the Inputs that `a` and `b` hold. */
+template <class M, class Bits>
+__device__ auto interleaved(Bits a, Bits b)
+{
+    using Inputs = Pack<typename M::Input, sizeof(Bits) / sizeof(typename M::Input)>;
+    Pack<typename M::Item, Inputs::count> pairs;
+#pragma unroll
+    for (unsigned i = 0; i < pairs.count; i++)
+        pairs.at[i] = {same_bits<Inputs>(a).at[i], same_bits<Inputs>(b).at[i]};
+    return same_bits<Words<decltype(pairs)>>(pairs);
+}
+
 /* The Ts that `words` hold, last first if `reverse` is set. */
 template <class T, unsigned Count>
 __device__ Pack<unsigned, Count> reversed_if(bool reverse, Pack<unsigned, Count> words)
