@@ -44,13 +44,6 @@ struct Chunk {
                          in_b ? sizeof(Input) : sizeof(Item));
     }
 
-    /* Whether a fold's input should leave the cache first, so that its results can stay. */
-    static bool evicts_input(const harness_task &task)
-    {
-        return fold_evicts_input(task.n * sizeof(Item),
-                                 task.segments * sizeof(typename M::Element));
-    }
-
     __host__ __device__ unsigned packs() const { return warp_lanes * run; }
     __host__ __device__ unsigned items() const { return packs() * Width; }
 

@@ -50,11 +50,13 @@ struct ColumnTiles {
         tiles.period = Divisor<unsigned>::of(std::min<uint64_t>(task.length, beyond_tile));
         tiles.reverse = has_feature(task, HARNESS_FEATURE_REVERSE);
         const bool has_pairs = task.op == HARNESS_AFFINE;
-        const unsigned items = items_of(has_pairs ? column_pair_tuning : column_tuning);
+        const unsigned items = items_of(task.inner <= few_columns ? few_columns_tuning
+                                        : has_pairs               ? column_pair_tuning
+                                                                  : column_tuning);
         tiles.cut_strips(items, bytes, has_pairs);
         tiles.cut_bands(items, items_of(whole_columns_tuning), bytes.input);
         if (bytes.result > 0 && tiles.is_tall() &&
-            task.inner <= most_column_relays(multiprocessors, has_pairs))
+            task.inner <= most_column_relays(multiprocessors))
             tiles.relays = task.inner;
         return tiles;
     }

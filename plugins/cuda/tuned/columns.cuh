@@ -180,7 +180,7 @@ struct Columns {
                      cursor(results + column, pitch, scans ? first : ends_before, result_rows),
                      prefix, ends.rows_to(ends_before) - first, ends.period);
         tiles.template rectangle<typename Single::Element>(tile, results, global, result_rows)
-            .store(tiles.overlaps_before(tile), tiles.overlaps_after(tile));
+            .store(tiles.overlaps_before(tile), tiles.overlaps_after(tile), prefetch_items > 0);
     }
 
     __device__ void operator()() const

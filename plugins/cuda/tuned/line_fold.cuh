@@ -224,7 +224,7 @@ cudaError_t launch_line_fold(const Plan &plan, const harness_task &task, cudaStr
     LineFold<M> fold;
     fold.lay_out(plan, task);
     fold.lines = fold.chunk.lines_to_fold(task);
-    fold.evicts_input = fold.chunk.evicts_input(task);
+    fold.evicts_input = fold_evicts_input<M>(task);
     fold.out = static_cast<typename M::Element *>(task.out);
     fold.slots = slots_of<M>(plan);
     fold.init = M::start(task.init);

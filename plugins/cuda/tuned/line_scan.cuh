@@ -110,9 +110,9 @@ struct LineScan {
             scan_run<false>(input, heads, results, prefix);
         if (chunk.stride() == 2)
             close_gaps(results);
-        stage_out<any_elements, false, true>(out + span.index,
-                                             reinterpret_cast<const Element *>(results),
-                                             {span.from, span.to, chunk.items()}, row_items == 0);
+        stage_out<any_elements, false, true>(
+            out + span.index, reinterpret_cast<const Element *>(results),
+            {span.from, span.to, chunk.items()}, prefetch_items > 0);
     }
 
     __device__ void operator()() const
@@ -135,9 +135,8 @@ struct LineScan {
     /* Sizes the tiles for whole rows, which may start anywhere in a line of the cache. */
     void hold_whole_rows(const Plan &plan, const harness_task &task)
     {
-        const TileTuning &tuning = widens                 ? whole_rows_widen_tuning
-                                   : WarpChunk::has_pairs ? whole_rows_pair_tuning
-                                                          : whole_rows_tuning;
+        const TileTuning &tuning =
+            widens || WarpChunk::has_pairs ? whole_rows_large_tuning : whole_rows_tuning;
         const unsigned bytes = tuning.tile_bytes(task.n / width * pack_bytes, plan.multiprocessors);
         const unsigned room =
             threads * width * WarpChunk::longest_run(bytes, pack_bytes) - aligned_items;
@@ -161,7 +160,8 @@ struct LineScan {
             task.length <= whole_row_bytes / pack_bytes * width)
             hold_whole_rows(plan, task);
         stagger_clocks = tuning.stagger_clocks(warps * chunk.packs() * input_bytes);
-        prefetch_items = tuning.prefetched(all_bytes) / sizeof(typename M::Item);
+        prefetch_items =
+            row_items > 0 ? 0 : tuning.prefetched(all_bytes) / sizeof(typename M::Item);
         return warps * part_bytes() + tile_items() / CHAR_BIT + sizeof(unsigned);
     }
 };

@@ -9,6 +9,16 @@
 namespace tuned
 {
 
+/* As a shift, the compiler takes either half of a word of bf16 in one instruction, and not two. */
+template <class To, class T>
+__device__ To converted(T value)
+{
+    if constexpr (std::is_same_v<T, __nv_bfloat16>)
+        return __uint_as_float(unsigned{__nv_bfloat16_raw(value).x} << 16);
+    else
+        return To(value);
+}
+
 /* The input is a row of Items, each one Input or a pair of them, and the output a row of Elements.
  * A Partial stands for any run of consecutive items; `combine` joins two, the earlier one first. */
 template <class T, harness_op Op, class Out = T>
@@ -29,7 +39,7 @@ struct Monoid {
     {
         return Item(harness_cuda::identity<Op, harness_cuda::Accumulator<T>>);
     }
-    static __device__ Partial lift(Item item) { return Partial(item); }
+    static __device__ Partial lift(Item item) { return converted<Partial>(item); }
     static __device__ Element result(Partial partial) { return Element(partial); }
 
     static __device__ Partial combine(Partial left, Partial right)
@@ -63,7 +73,10 @@ struct Monoid<T, HARNESS_AFFINE> {
     static Partial start(const harness_value &init) { return {0, harness_cuda::value_as<T>(init)}; }
     static __device__ Partial identity() { return {1, 0}; }
     static __device__ Item neutral() { return identity(); }
-    static __device__ Partial lift(Item item) { return {State(item.a), State(item.b)}; }
+    static __device__ Partial lift(Item item)
+    {
+        return {converted<State>(item.a), converted<State>(item.b)};
+    }
     static __device__ Element result(Partial partial) { return Element(partial.b); }
 
     static __device__ Partial combine(Partial first, Partial then)
@@ -105,6 +118,19 @@ struct Segmented {
     {
         return combine({left, false}, right).value;
     }
+};
+
+template <class M>
+inline constexpr bool is_segmented = false;
+template <class M>
+inline constexpr bool is_segmented<Segmented<M>> = true;
+
+/* M for Segmented<M>, and any other monoid itself. */
+template <class M>
+struct Unsegmented : M {
+};
+template <class M>
+struct Unsegmented<Segmented<M>> : M {
 };
 
 } // namespace tuned

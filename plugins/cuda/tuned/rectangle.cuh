@@ -137,8 +137,8 @@ struct Rectangle {
         }
     }
 
-    /* They are marked to leave the cache first. */
-    __device__ void store_vectors(bool overlaps_before, bool overlaps_after) const
+    __device__ void store_vectors(bool overlaps_before, bool overlaps_after,
+                                  bool evicts_first) const
     {
         if constexpr (ptx::has_copy_engine) {
             if (is_contiguous()) {
@@ -146,7 +146,7 @@ struct Rectangle {
                                bytes = rows * row_bytes;
                 if (threadIdx.x == 0 && head + vector_bytes <= bytes)
                     ptx::store_range(global + head, shared + head,
-                                     (bytes - head) / vector_bytes * vector_bytes, true);
+                                     (bytes - head) / vector_bytes * vector_bytes, evicts_first);
                 return;
             }
         }
@@ -155,19 +155,20 @@ struct Rectangle {
                       tail = misalignment(row + bytes, sector_bytes);
             return Range{overlaps_before ? head : 0, overlaps_after ? bytes - tail : bytes};
         };
-        for_vectors(range_of, [](const uint4 *from, uint4 *to) { __stcs(to, *from); });
+        for_vectors(range_of, [](const uint4 *from, uint4 *to) { *to = *from; });
     }
 
     /* Where it overlaps another rectangle, part of a sector may be left to that one. Waits until
-     * all threads have written shared memory, and again until all may reuse it. */
-    __device__ void store(bool overlaps_before, bool overlaps_after) const
+     * all threads have written shared memory, and again until all may reuse it. With
+     * `evicts_first`, a contiguous one is marked to leave the cache first. */
+    __device__ void store(bool overlaps_before, bool overlaps_after, bool evicts_first) const
     {
         if constexpr (ptx::has_copy_engine)
             ptx::show_shared_to_engine();
         __syncthreads();
         if (is_aligned_alike()) {
             store_edges(!overlaps_before, !overlaps_after);
-            store_vectors(overlaps_before, overlaps_after);
+            store_vectors(overlaps_before, overlaps_after, evicts_first);
         } else {
             for_elements([](const T *from, T *to) { *to = *from; });
         }

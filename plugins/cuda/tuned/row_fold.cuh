@@ -51,10 +51,9 @@ struct RowFold {
     static RowFold of(const Plan &plan, const harness_task &task)
     {
         const uint64_t all_steps = divide_up(task.length / Rows::width, Rows::step_vectors);
-        const unsigned wanted =
-            row_part_steps(all_steps, task.segments, plan.multiprocessors * blocks_per_sm);
         const unsigned steps =
-            divide_up(all_steps, std::min<uint64_t>(divide_up(all_steps, wanted), most_row_parts));
+            divide_up(all_steps, row_parts(all_steps, task.segments,
+                                           plan.multiprocessors * blocks_per_sm, !M::commutes));
         return {Rows::of(task),
                 static_cast<typename M::Element *>(task.out),
                 Divisor<unsigned>::of(divide_up(all_steps, steps)),

@@ -58,8 +58,9 @@ struct RowItems {
     }
 };
 
-/* For `affine`. Warps take adjacent shares of a part. A lane loads two vectors for each pack of
- * pairs: one of a and one of b, or two of interleaved pairs. `Order` is M, or Backwards<M>. */
+/* For `affine`. Warps take adjacent shares of a part, and lanes adjacent batches of packs. A pack
+ * is two vectors: one of a and one of b, or two of interleaved pairs. `Order` is M, or
+ * Backwards<M>. */
 template <class InOrder>
 struct RowPairs {
     using Order = InOrder;
@@ -85,34 +86,34 @@ struct RowPairs {
                    : misalignment(task.in, sizeof(Item)) == 0;
     }
 
-    /* Lane 0 gets the fold of `steps` batches of packs from item `first`, of which `packs` exist.
-     */
+    /* Lane 0 gets the fold of `steps` steps from item `first`, or of `packs` if those are less. */
     template <bool Split>
     __device__ Partial fold_packs(uint64_t first, int64_t packs, unsigned steps) const
     {
         constexpr unsigned stride = Split ? 1 : 2, warp_packs = batch * warp_lanes;
-        const uint64_t own = (first + lane_index() * width) * stride;
+        const uint64_t own = (first + lane_index() * batch * width) * stride;
         const auto *low = reinterpret_cast<const uint4 *>(pairs.in + own);
         const auto *high = Split ? reinterpret_cast<const uint4 *>(pairs.in_b + own) : low + 1;
         const unsigned end = min(max(packs, int64_t{0}), int64_t{steps} * warp_packs);
         Partial total = Order::identity();
 #pragma unroll 1
         for (unsigned done = 0; done < end; done += warp_packs) {
-            const int present = min(end - done, warp_packs) - lane_index();
+            const int present = min(end - done, warp_packs) - lane_index() * batch;
             Pack<uint4, 2> loaded[batch];
 #pragma unroll
-            for (int k = 0; k < warp_packs; k += warp_lanes)
+            for (int k = 0; k < batch; k++)
                 if (k < present)
-                    loaded[k / warp_lanes] = {low[k * stride], high[k * stride]};
+                    loaded[k] = {low[k * stride], high[k * stride]};
+            Partial of_lane = Order::identity();
 #pragma unroll
-            for (int k = 0; k < warp_packs; k += warp_lanes) {
-                const Pack<uint4, 2> &two = loaded[k / warp_lanes];
+            for (int k = 0; k < batch; k++) {
                 const Partial of_pack =
-                    Split ? fold_vector<Order>(interleaved<Order>(two.at[0], two.at[1]))
-                          : fold_vector<Order>(two);
-                total = Order::combine(total,
-                                       fold_warp<Order>(k < present ? of_pack : Order::identity()));
+                    Split ? fold_vector<Order>(interleaved<Order>(loaded[k].at[0], loaded[k].at[1]))
+                          : fold_vector<Order>(loaded[k]);
+                if (k < present)
+                    of_lane = k > 0 ? Order::combine(of_lane, of_pack) : of_pack;
             }
+            total = Order::combine(total, fold_warp<Order>(of_lane));
             low += warp_packs * stride;
             high += warp_packs * stride;
         }

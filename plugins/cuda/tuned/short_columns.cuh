@@ -25,7 +25,9 @@ struct ShortColumns {
     Partial init;
     bool scans, inclusive;
 
-    __device__ void operator()() const
+    /* A fold marks its input to leave the cache first, so that its results can stay. */
+    template <bool Scans>
+    __device__ void run() const
     {
         const uint64_t first = uint64_t{blockIdx.x} * (own_lines * threads) + threadIdx.x;
         int64_t index[own_lines];
@@ -45,13 +47,13 @@ struct ShortColumns {
 #pragma unroll
                 for (unsigned k = 0; k < own_lines; k++)
                     if (exists[k] && row < left)
-                        items[row][k] = input.template load<true>(index[k] + row * input.step());
+                        items[row][k] = input.template load<!Scans>(index[k] + row * input.step());
 #pragma unroll
             for (int row = 0; row < batch_rows && row < left; row++)
 #pragma unroll
                 for (unsigned k = 0; k < own_lines; k++) {
                     const Partial next = M::combine(running[k], M::lift(items[row][k]));
-                    if (scans && exists[k])
+                    if (Scans && exists[k])
                         out[index[k]] = M::result(inclusive ? next : running[k]);
                     running[k] = next;
                     index[k] += input.step();
@@ -59,8 +61,13 @@ struct ShortColumns {
         }
 #pragma unroll
         for (unsigned k = 0; k < own_lines; k++)
-            if (!scans && exists[k])
+            if (!Scans && exists[k])
                 out[first + k * threads] = M::result(running[k]);
+    }
+
+    __device__ void operator()() const
+    {
+        scans ? run<true>() : run<false>();
     }
 
     static ShortColumns of(const Plan &, const harness_task &task)

@@ -152,7 +152,7 @@ cudaError_t launch_short_line_fold(const Plan &plan, const harness_task &task, c
     ShortLineFold<M> fold;
     fold.lay_out(plan, task);
     fold.lines = fold.chunk.lines_to_fold(task);
-    fold.evicts_input = fold.chunk.evicts_input(task);
+    fold.evicts_input = fold_evicts_input<M>(task);
     fold.out = static_cast<typename M::Element *>(task.out);
     fold.init = M::start(task.init);
     return launch(plan, stream, kernel_of<ShortLineFold<M>>,

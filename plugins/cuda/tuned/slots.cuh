@@ -2,7 +2,7 @@
  *
  * Each 32 bits of the result share a 64-bit word with the launch's epoch. A word is written in one
  * piece, so a reader that sees the epoch has the bits too: no fence is needed, and no clearing
- * between launches. */
+ * between launches. A segmented result keeps its `has_head` in a bit above the epoch. */
 #ifndef CUDA_TUNED_SLOTS_CUH
 #define CUDA_TUNED_SLOTS_CUH
 
@@ -15,7 +15,8 @@ namespace tuned
 template <class M>
 struct Slots {
     using Partial = typename M::Partial;
-    using Slot = Pack<uint64_t, Words<Partial>::count>;
+    using Slot = Pack<uint64_t, Words<typename Unsegmented<M>::Partial>::count>;
+    static constexpr unsigned epoch_bit = 32, head_bit = 48;
 
     Slot *at;
     unsigned epoch;
@@ -26,7 +27,9 @@ struct Slots {
         Slot slot;
 #pragma unroll
         for (unsigned w = 0; w < Slot::count; w++)
-            slot.at[w] = uint64_t{epoch} << 32 | bits.at[w];
+            slot.at[w] = uint64_t{epoch} << epoch_bit | bits.at[w];
+        if constexpr (is_segmented<M>)
+            slot.at[0] |= uint64_t{value.has_head != 0} << head_bit;
         return slot;
     }
 
@@ -39,17 +42,20 @@ struct Slots {
     {
         bool published = true;
         for (uint64_t word : slot.at)
-            published &= static_cast<unsigned>(word >> 32) == epoch;
+            published &= (word >> epoch_bit & (is_segmented<M> ? UINT16_MAX : UINT32_MAX)) == epoch;
         return published;
     }
 
     static __device__ Partial value_in(const Slot &slot)
     {
-        Words<Partial> bits;
+        Words<Partial> bits = {};
 #pragma unroll
-        for (unsigned w = 0; w < bits.count; w++)
+        for (unsigned w = 0; w < Slot::count; w++)
             bits.at[w] = static_cast<unsigned>(slot.at[w]);
-        return same_bits<Partial>(bits);
+        Partial value = same_bits<Partial>(bits);
+        if constexpr (is_segmented<M>)
+            value.has_head = slot.at[0] >> head_bit;
+        return value;
     }
 
     /* Each of `count` blocks calls this, with all its threads, and one of them gets true. The slot
@@ -59,7 +65,7 @@ struct Slots {
         bool last = false;
         if (threadIdx.x == 0) {
             auto *counter = reinterpret_cast<unsigned long long *>(at[index].at);
-            atomicMax(counter, uint64_t{epoch} << 32);
+            atomicMax(counter, uint64_t{epoch} << epoch_bit);
             last = static_cast<unsigned>(atomicAdd(counter, 1)) + 1 == count;
         }
         return __syncthreads_or(last);

@@ -2,6 +2,8 @@
 #ifndef CUDA_TUNED_TUNING_CUH
 #define CUDA_TUNED_TUNING_CUH
 
+#include <harness/backend.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <iterator>
@@ -89,10 +91,10 @@ inline constexpr TileTuning line_scan_narrow_tuning = {6 * KiB, 26 * KiB, 2, 4 *
 inline constexpr TileTuning line_scan_pair_tuning = {6 * KiB, 30 * KiB, 2, 0, 2 * KiB};
 inline constexpr TileTuning line_scan_widen_tuning = {6 * KiB, 36 * KiB, 2, 4 * MiB, 2 * KiB};
 
-/* For a scan's tiles of whole rows. A tile grows to hold one row of up to `whole_row_bytes`. */
+/* For a scan's tiles of whole rows; the second is for pairs and widening. A tile grows to hold one
+ * row of up to `whole_row_bytes`. */
 inline constexpr TileTuning whole_rows_tuning = {6 * KiB, 22 * KiB, 8, 0, 0};
-inline constexpr TileTuning whole_rows_pair_tuning = {6 * KiB, 30 * KiB, 4, 0, 0};
-inline constexpr TileTuning whole_rows_widen_tuning = {6 * KiB, 38 * KiB, 4, 0, 0};
+inline constexpr TileTuning whole_rows_large_tuning = {6 * KiB, 30 * KiB, 4, 0, 0};
 constexpr unsigned whole_row_bytes = 33 * KiB;
 
 /* Lines that average under `dense_line_items` take more instructions, and so need more warps. */
@@ -102,24 +104,37 @@ constexpr unsigned dense_line_items = 20;
 
 inline constexpr TileTuning short_line_fold_tuning = {4 * KiB, 24 * KiB, 8, 0, 0};
 
-/* For tiles of columns: in general, for pairs, and where they hold whole lines. */
+/* For tiles of columns: in general, for pairs, for up to `few_columns` of them, and where they hold
+ * whole lines. */
 inline constexpr TileTuning column_tuning = {6 * KiB, 34 * KiB, 4, 4 * MiB, 2 * KiB};
 inline constexpr TileTuning column_pair_tuning = {6 * KiB, 40 * KiB, 4, 0, 2 * KiB};
+inline constexpr TileTuning few_columns_tuning = {6 * KiB, 28 * KiB, 4, 0, 0};
 inline constexpr TileTuning whole_columns_tuning = {6 * KiB, 28 * KiB, 7, 0, 0};
+constexpr unsigned few_columns = 16;
 
 /* A fold whose input is larger than the cache marks it to leave first, if the results then stay. */
-constexpr bool fold_evicts_input(uint64_t input_bytes, uint64_t result_bytes)
+template <class M>
+bool fold_evicts_input(const harness_task &task)
 {
-    return input_bytes >= 64 * MiB && result_bytes <= 40 * MiB;
+    return task.n * sizeof(typename M::Item) >= 64 * MiB &&
+           task.segments * sizeof(typename M::Element) <= 40 * MiB;
 }
 
-/* How many steps of a long row one block folds, unless that leaves over `most_row_parts`. */
-constexpr unsigned row_part_steps(uint64_t row_steps, uint64_t rows, unsigned resident_blocks)
+/* Into how many parts, of one block each, a fold cuts each of `rows` long rows. Parts are short,
+ * but there are no more than one block can join quickly. Where that makes them long, they fill the
+ * card a whole number of times. */
+constexpr unsigned row_parts(uint64_t row_steps, uint64_t rows, unsigned resident_blocks,
+                             bool has_pairs)
 {
-    return row_steps <= 2 ? 2
-                          : std::clamp<uint64_t>(rows * row_steps / (4 * resident_blocks), 1, 4);
+    const uint64_t part_steps =
+        row_steps <= 2
+            ? 2
+            : std::clamp<uint64_t>(rows * row_steps / (4 * resident_blocks), 1, has_pairs ? 3 : 4);
+    uint64_t most_blocks = rows * 1024;
+    if (most_blocks > resident_blocks)
+        most_blocks -= most_blocks % resident_blocks;
+    return std::min((row_steps + part_steps - 1) / part_steps, most_blocks / rows);
 }
-constexpr unsigned most_row_parts = 1024;
 
 /* How many columns a tile takes of a row of `inner`. Narrow strips leave few carries to pass on;
  * wide ones suit the memory, above all where rows do not start on its 32-byte sectors. */
@@ -134,9 +149,9 @@ constexpr unsigned tuned_strip_columns(uint64_t inner, unsigned input_bytes, boo
 constexpr unsigned tall_line_tiles = 64;
 
 /* It also gives each column a relay, if there are no more columns than this. */
-constexpr unsigned most_column_relays(unsigned multiprocessors, bool has_pairs)
+constexpr unsigned most_column_relays(unsigned multiprocessors)
 {
-    return std::min(multiprocessors / 4, has_pairs ? 20u : 32u);
+    return std::min(multiprocessors / 4, 32u);
 }
 
 /* How many lines the neighbouring threads of a direct fold take. Each edge of a strip that is not

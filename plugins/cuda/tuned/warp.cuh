@@ -63,7 +63,7 @@ __device__ typename M::Partial fold_lanes(typename M::Partial value, unsigned la
 {
 #pragma unroll 1
     for (int distance = 1; distance < lanes; distance *= 2)
-        value = M::combine(value, from_lane_at(distance & (warp_lanes - 1), value));
+        value = M::combine(value, from_lane_at(distance, value));
     return value;
 }
 
@@ -92,17 +92,32 @@ __device__ typename M::Partial fold_rows(ValueOf value_of)
     return M::commutes ? fold_warp<M>(total) : total;
 }
 
-/* Lane i gets the fold of lanes 0 to i. */
+/* Lane i gets the fold of itself and the `reach` lanes before it, which must exist. */
 template <class M>
-__device__ typename M::Partial scan_lanes(typename M::Partial value)
+__device__ typename M::Partial scan_lanes(typename M::Partial value, unsigned reach)
 {
 #pragma unroll
     for (int distance = 1; distance < warp_lanes; distance *= 2) {
         const typename M::Partial earlier = from_lane_at(-distance, value);
-        if (lane_index() >= distance)
+        if (reach >= distance)
             value = M::combine(earlier, value);
     }
     return value;
+}
+
+/* Lane i gets the fold of lanes 0 to i. One vote finds each lane's nearest head, so heads need not
+ * be shuffled. */
+template <class M>
+__device__ typename M::Partial scan_lanes(typename M::Partial value)
+{
+    if constexpr (is_segmented<M>) {
+        const unsigned heads = __ballot_sync(all_lanes, value.has_head)
+                               << (warp_lanes - 1 - lane_index());
+        const unsigned reach = min(__clz(heads), lane_index());
+        return {scan_lanes<Unsegmented<M>>(value.value, reach), heads != 0};
+    } else {
+        return scan_lanes<M>(value, lane_index());
+    }
 }
 
 } // namespace tuned
