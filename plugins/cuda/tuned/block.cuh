@@ -24,8 +24,9 @@ inline __device__ char *dynamic_shared()
     return shared_bytes;
 }
 
-/* A cooperative launch puts neighbouring blocks on one SM, where their loads would queue behind
- * each other. So blocks are numbered by columns, of which each SM should hold one block. */
+/* Neighbouring tiles on one SM would queue their loads behind each other, and hold up all later
+ * ones. A cooperative launch fills a few SMs first, so blocks are numbered down the columns of a
+ * grid of `columns`. */
 inline __device__ unsigned block_number(unsigned columns)
 {
     const unsigned column = blockIdx.x % columns;

@@ -30,7 +30,7 @@ struct Columns {
     bool scans, inclusive;
     /* Where those parts of shared memory start. The second is 0 if results replace the input. */
     unsigned b_part, results_part;
-    unsigned resident_blocks, stagger_clocks, prefetch_items;
+    unsigned stagger_clocks, prefetch_items;
 
     __device__ ColumnExchange<M> exchange() const { return {tiles, slots, init}; }
 
@@ -187,7 +187,7 @@ struct Columns {
     {
         unsigned tile = blockIdx.x;
         if (!tiles.holds_lines) {
-            const unsigned block = block_number(resident_blocks);
+            const unsigned block = block_number(tile_block_columns);
             if (block < tiles.relays)
                 return exchange().relay_of(block)();
             tile = block - tiles.relays;
@@ -244,7 +244,6 @@ cudaError_t launch_columns(const Plan &plan, const harness_task &given, cudaStre
     columns.slots = slots_of<M>(plan);
     columns.init = M::start(task.init);
     columns.inclusive = task.inclusive || !columns.scans;
-    columns.resident_blocks = plan.most_blocks / plan.multiprocessors;
     const ColumnTiles &tiles = columns.tiles;
     const unsigned blocks = tiles.holds_lines
                                 ? tiles.count()

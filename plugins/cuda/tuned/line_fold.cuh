@@ -1,4 +1,4 @@
-/* Fold of rows and ragged segments, and of a flat array that is reversed, split or widened.
+/* Fold of ragged segments, and of any rows that have no quicker kernel.
  *
  * Each warp walks through its own share a chunk at a time. Its lanes first fold equal runs of the
  * chunk, with a reset at each head, and note the fold so far at each pack. Then each line that ends

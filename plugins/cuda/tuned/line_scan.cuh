@@ -40,7 +40,7 @@ struct LineScan {
     static constexpr bool widens = sizeof(Element) > sizeof(Input);
     static constexpr unsigned input_bytes = sizeof(typename WarpChunk::Bits),
                               pack_bytes = input_bytes + (widens ? sizeof(Results) : 0);
-    unsigned resident_blocks, stagger_clocks, prefetch_items;
+    unsigned stagger_clocks, prefetch_items;
 
     __host__ __device__ unsigned tile_items() const { return warps * chunk.items(); }
 
@@ -119,7 +119,7 @@ struct LineScan {
     {
         unsigned tile = blockIdx.x, step = gridDim.x;
         if (row_items == 0) {
-            const unsigned block = block_number(resident_blocks);
+            const unsigned block = block_number(tile_block_columns);
             if (block == 0)
                 return relay();
             stagger(block * stagger_clocks);
@@ -149,7 +149,6 @@ struct LineScan {
     {
         const TileTuning &tuning = widens                 ? line_scan_widen_tuning
                                    : WarpChunk::has_pairs ? line_scan_pair_tuning
-                                   : sizeof(Input) <= 2   ? line_scan_narrow_tuning
                                                           : line_scan_tuning;
         const uint64_t all_bytes = task.n / width * pack_bytes;
         chunk = WarpChunk::of(
@@ -177,7 +176,6 @@ cudaError_t launch_line_scan(const Plan &plan, const harness_task &task, cudaStr
         Lines::of(task, has_feature(task, HARNESS_FEATURE_REVERSE), task.out, sizeof *scan.out);
     scan.out = static_cast<typename M::Element *>(task.out);
     scan.inclusive = task.inclusive;
-    scan.resident_blocks = plan.most_blocks / plan.multiprocessors;
     const bool relays = scan.row_items == 0;
     const unsigned tiles =
         relays ? divide_up(scan.lines.end(), scan.tile_items()) : divide_up(task.n, scan.row_items);

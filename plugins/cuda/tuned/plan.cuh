@@ -18,12 +18,14 @@ using Launcher = cudaError_t(const Plan &plan, const harness_task &task, cudaStr
 using Planner = cudaError_t(Plan &plan, const harness_task &task);
 
 struct Plan {
-    unsigned multiprocessors;     /* of the card */
-    Launcher *launcher;           /* for this type, operator, shape and size */
-    Launcher *unaligned_launcher; /* for arrays that `launcher` turns out not to suit, if any */
-    unsigned most_blocks;         /* how many blocks of its kernel the card holds at once */
-    unsigned shared_bytes;        /* of dynamic shared memory, per block */
-    bool starts_early;            /* its kernel was compiled with ptx::await_earlier_kernels() */
+    unsigned multiprocessors; /* of the card */
+    Launcher *launcher;       /* for this type, operator, shape and size */
+    unsigned most_blocks;     /* how many blocks of its kernel the card holds at once */
+    unsigned shared_bytes;    /* of dynamic shared memory, per block */
+    bool starts_early;        /* its kernel was compiled with ptx::await_earlier_kernels() */
+
+    /* What a fold of long `affine` rows calls where the arrays' alignment does not suit it. */
+    Launcher *unaligned_launcher;
 
     void *scratch; /* where blocks exchange partial results; all zeros when `epoch` is */
     uint64_t scratch_bytes;

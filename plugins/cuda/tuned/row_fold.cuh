@@ -82,7 +82,7 @@ cudaError_t launch_row_fold(const Plan &plan, const harness_task &task, cudaStre
         if (!RowPairs<M>::is_aligned(task))
             return plan.unaligned_launcher(plan, task, stream);
     Plan own = plan;
-    own.shared_bytes = 0;
+    own.shared_bytes = 0; /* only the other launcher needs any */
     return with_row_fold<M>(plan, task, [&](auto fold) {
         return launch(own, stream, kernel_of<decltype(fold)>, task.segments * fold.parts,
                       fold.threads, fold);

@@ -67,7 +67,8 @@ struct RowPairs {
     using Input = typename Order::Input;
     using Item = typename Order::Item;
     using Partial = typename Order::Partial;
-    static constexpr unsigned threads = 128, blocks_per_sm = 12, batch = 2;
+    static constexpr unsigned threads = 128, batch = 2;
+    static constexpr unsigned blocks_per_sm = sizeof(Input) < 8 ? 12 : 8; /* or registers spill */
     static constexpr unsigned width = vector_bytes / sizeof(Input), step_vectors = batch * threads;
 
     ItemArrays<Order> pairs;

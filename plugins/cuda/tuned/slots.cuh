@@ -40,9 +40,10 @@ struct Slots {
 
     __device__ bool is_published(const Slot &slot) const
     {
+        constexpr unsigned epoch_mask = is_segmented<M> ? UINT16_MAX : UINT32_MAX;
         bool published = true;
         for (uint64_t word : slot.at)
-            published &= (word >> epoch_bit & (is_segmented<M> ? UINT16_MAX : UINT32_MAX)) == epoch;
+            published &= (static_cast<unsigned>(word >> epoch_bit) & epoch_mask) == epoch;
         return published;
     }
 

@@ -59,6 +59,10 @@ constexpr unsigned sm_shared_bytes = 228 * KiB;
  * are planned. */
 constexpr unsigned tile_threads = 128, tile_blocks_per_sm = 7;
 
+/* For their block_number(). Hopper deals blocks out to 8 SMs in turn, and then to the others. This
+ * must share no factor with either count, or an SM gets neighbouring tiles. */
+constexpr unsigned tile_block_columns = 13;
+
 /* What a fold spends on a line, apart from its items, counted in items. */
 constexpr unsigned line_work = 8;
 
@@ -85,9 +89,8 @@ struct TileTuning {
     }
 };
 
-inline constexpr TileTuning line_scan_tuning = {6 * KiB, 30 * KiB, 2, 4 * MiB, 2 * KiB};
-/* For 8-bit and 16-bit types, for pairs, and for widening. */
-inline constexpr TileTuning line_scan_narrow_tuning = {6 * KiB, 26 * KiB, 2, 4 * MiB, 2 * KiB};
+inline constexpr TileTuning line_scan_tuning = {6 * KiB, 26 * KiB, 2, 4 * MiB, 2 * KiB};
+/* For pairs, and for widening. */
 inline constexpr TileTuning line_scan_pair_tuning = {6 * KiB, 30 * KiB, 2, 0, 2 * KiB};
 inline constexpr TileTuning line_scan_widen_tuning = {6 * KiB, 36 * KiB, 2, 4 * MiB, 2 * KiB};
 
@@ -108,7 +111,7 @@ inline constexpr TileTuning short_line_fold_tuning = {4 * KiB, 24 * KiB, 8, 0, 0
  * whole lines. */
 inline constexpr TileTuning column_tuning = {6 * KiB, 34 * KiB, 4, 4 * MiB, 2 * KiB};
 inline constexpr TileTuning column_pair_tuning = {6 * KiB, 40 * KiB, 4, 0, 2 * KiB};
-inline constexpr TileTuning few_columns_tuning = {6 * KiB, 28 * KiB, 4, 0, 0};
+inline constexpr TileTuning few_columns_tuning = {6 * KiB, 30 * KiB, 4, 0, 0};
 inline constexpr TileTuning whole_columns_tuning = {6 * KiB, 28 * KiB, 7, 0, 0};
 constexpr unsigned few_columns = 16;
 

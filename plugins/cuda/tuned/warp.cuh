@@ -57,13 +57,14 @@ __device__ typename M::Partial fold_lanes(typename M::Partial value)
     return value;
 }
 
-/* The same, for a power of two of `lanes` that is not known when compiling. */
+/* The same, for a power of two of `lanes` that is not known when compiling. The mask shows the
+ * compiler that the distance is not negative. */
 template <class M>
 __device__ typename M::Partial fold_lanes(typename M::Partial value, unsigned lanes)
 {
 #pragma unroll 1
     for (int distance = 1; distance < lanes; distance *= 2)
-        value = M::combine(value, from_lane_at(distance, value));
+        value = M::combine(value, from_lane_at(distance & (warp_lanes - 1), value));
     return value;
 }
 
