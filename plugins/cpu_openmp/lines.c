@@ -97,11 +97,34 @@ static void fold_tile(const harness_task *task, size_t number, uint64_t call, ti
     *out = parts;
 }
 
+/* On a short flat array, finding the edges and parts of tiles would take a tenth of the time. */
+static void summarise_tile(const harness_task *task, size_t number, uint64_t call,
+                           tile_summaries *out)
+{
+    (void)call;
+    size_t work = ((const task_plan *)task->plan)->tile_work, at = number * work;
+    out->open = summarise(task, at, MIN(at + work, task->n), arrays_prefetch(task));
+}
+
+static void fold_flat(const harness_task *task)
+{
+    const task_plan *plan = task->plan;
+    const summary_slot *slots = tiles_run(task, summarise_tile);
+    kernel_summary all = arrays_init(task);
+    for (size_t tile = 0; tile < plan->tile_count; tile++)
+        all = plan->flat->join(all, slots[tile].summaries.open);
+    plan->flat->fold(all, NULL, 0, false, task->out);
+}
+
 void lines_fold(const harness_task *task)
 {
     const task_plan *plan = task->plan;
     if (!plan->pool) {
         segments_fold(task, 0, plan->shape.outer);
+        return;
+    }
+    if (plan_is_flat(plan)) {
+        fold_flat(task);
         return;
     }
     const summary_slot *slots = tiles_run(task, fold_tile);
