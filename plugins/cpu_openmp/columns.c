@@ -14,17 +14,17 @@ static size_t panel_count(const task_plan *plan)
     return plan->shape.outer * plan->columns.strips;
 }
 
-/* Here, panels are numbered through the blocks of one strip, and then of the next. */
+/* Neighbouring strips mostly go to one thread, since their rows share lines of the cache. */
 static void run_panels(const harness_task *task, size_t tile, uint64_t call, tile_summaries *out)
 {
     (void)call, (void)out;
     const task_plan *plan = task->plan;
-    size_t outer = plan->shape.outer, panels = panel_count(plan);
+    size_t strips = plan->columns.strips, panels = panel_count(plan);
     size_t end = panels * (tile + 1) / plan->tile_count;
     for (size_t panel = panels * tile / plan->tile_count, count; panel < end; panel += count) {
-        size_t block = panel % outer;
-        count = MIN(outer - block, end - panel);
-        panels_run_whole(task, panel / outer, block, block + count);
+        size_t block = panel / strips;
+        count = strips == 1 ? end - panel : 1;
+        panels_run_whole(task, panel % strips, block, block + count);
     }
     kernel_finish_streaming();
 }

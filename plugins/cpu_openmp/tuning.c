@@ -16,6 +16,7 @@ enum {
     MOST_CACHE_BYTES = 64 << 20,  /* a larger one is shared with other jobs, and hardly faster */
     LEAST_STRIP_BYTES = 128,      /* of input: a pair of cache lines */
     TALL_STRIP_BYTES = 512,       /* the same, for a cached scan that could be cut into pieces */
+    BLOCK_STRIP_BYTES = 1 << 10,  /* the same, for a cached scan with a block for each thread */
     LEAST_PIECE_ROWS = 16,        /* or the carry would be as much work as the piece */
     JOINED_PIECE_ROWS = 32, /* times the threads, so that joining is a small part of the time */
     RAGGED_LINE_WORK = 12,  /* a ragged line costs about as much as this many elements */
@@ -55,12 +56,12 @@ static size_t choose_threads(const task_plan *plan, const harness_task *task, si
     bool is_plain = task->op != HARNESS_AFFINE && plan_is_flat(plan);
     /* The others take about twice as long for each byte as a flat sum. */
     size_t work = is_plain && !is_widened ? bytes : 2 * bytes;
-    /* A few threads halve the time on a small cold array, but add a little to that on a warm one.
-     * Where a plain loop is nearly as fast as one thread, that would be a loss. */
-    bool loop_is_close = is_plain && task->primitive != HARNESS_SCAN &&
-                         (task->primitive == HARNESS_SAXPY || !type->is_floating || is_widened);
-    size_t threads = most_threads_for(work);
-    return threads >= FEW_THREADS && !loop_is_close ? threads : tuning_threads_for(work);
+    /* A few threads halve the time on a small cold array. On a warm one they add a little, which
+     * only the quickest tasks notice, so those take half as many. */
+    size_t few = most_threads_for(work), threads = tuning_threads_for(work);
+    if (threads > 1 || few < FEW_THREADS)
+        return threads;
+    return is_plain && task->primitive != HARNESS_SCAN ? few / 2 : few;
 }
 
 /* Returns whether each tile is whole rows. */
@@ -110,7 +111,11 @@ static bool choose_strips(task_plan *plan, bool scans, size_t threads)
      * joined. A scan also reads each piece twice. */
     size_t piece_rows = (scans ? JOINED_PIECE_ROWS / 4 : JOINED_PIECE_ROWS) * threads;
     bool is_tall = shape->outer * shape->length >= piece_rows * threads;
-    size_t least_bytes = !is_tall                   ? LEAST_STRIP_BYTES
+    /* Threads that write narrow strips side by side take lines of the cache from each other. That
+     * costs more than sharing out whole blocks unevenly. */
+    bool has_blocks = scans && !plan->uncached && shape->outer >= threads;
+    size_t least_bytes = has_blocks                 ? BLOCK_STRIP_BYTES
+                         : !is_tall                 ? LEAST_STRIP_BYTES
                          : scans && !plan->uncached ? TALL_STRIP_BYTES
                          : scans                    ? MOST_STRIP_BYTES / 2
                                                     : MOST_STRIP_BYTES;
@@ -123,7 +128,7 @@ static bool choose_strips(task_plan *plan, bool scans, size_t threads)
     if (!suffices)
         tiling->strips = fewest;
     tiling->strip_vectors = (howmany(grains, tiling->strips) + 1) * tiling->grain / type->lanes;
-    return suffices;
+    return suffices || has_blocks;
 }
 
 /* `free_tiles` is how many to aim for if they are independent, and `scan_tiles` if not. */
