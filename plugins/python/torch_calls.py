@@ -67,6 +67,14 @@ def scan_kernel(task: Task) -> Kernel:
     axis, op, finish = task.axis, task.op, init_step(task)
     reverse, inclusive, identity, init = task.reverse, task.inclusive, task.identity, task.init
     length, wide = task.shape[axis], dtype_of(accumulator(task))
+    # For a GPU, a scan in bytes of over 1,024 elements does not compile.
+    avoids_bytes = task.variant == "compiled" and task.stream and task.out_type in ("i8", "u8")
+
+    def scanned(x: Any) -> Any:
+        if op == "sum":
+            return torch.cumsum(x, axis, dtype=torch.int32 if avoids_bytes else wide)
+        extreme = torch.cummin if op == "min" else torch.cummax
+        return extreme(x.int() if avoids_bytes else x, axis).values.to(x.dtype)
 
     def scan_shifted(x: Any, out: Any) -> None:
         torch.cumsum(x[:-1], 0, dtype=wide, out=out[1:])
@@ -77,10 +85,7 @@ def scan_kernel(task: Task) -> Kernel:
         if not inclusive:
             first = torch.full_like(x.narrow(axis, 0, 1), identity)
             x = torch.cat([first, x.narrow(axis, 0, length - 1)], axis)
-        if op == "sum":
-            result = finish(torch.cumsum(x, axis, dtype=wide))
-        else:
-            result = finish((torch.cummin if op == "min" else torch.cummax)(x, axis).values)
+        result = finish(scanned(x))
         return (result.flip(axis) if reverse else result).contiguous()
 
     if length == 1 and not inclusive:  # compiled, a cumsum of constants would ignore its `dtype`
