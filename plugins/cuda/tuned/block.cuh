@@ -8,9 +8,14 @@
 namespace tuned
 {
 
+template <class Body>
+inline constexpr unsigned blocks_that_fit =
+    Body::blocks_per_sm *Body::threads <= sm_threads ? Body::blocks_per_sm
+                                                     : sm_threads / Body::threads;
+
 /* The second bound keeps registers from limiting the blocks on an SM before shared memory does. */
 template <class Body>
-__global__ void __launch_bounds__(Body::threads, Body::blocks_per_sm)
+__global__ void __launch_bounds__(Body::threads, blocks_that_fit<Body>)
     kernel_of(const __grid_constant__ Body body)
 {
     ptx::await_earlier_kernels();

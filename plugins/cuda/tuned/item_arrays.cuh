@@ -24,11 +24,17 @@ struct ItemArrays {
                 has_pairs && !split ? 2u : 1u};
     }
 
-    /* With `EvictsFirst`, the lines that it reads are the first to leave the cache. */
+    /* With `EvictsFirst`, the lines that it reads are the first to leave the cache. That is only
+     * for whole words: before CUDA 12.2, __ldcs takes bf16 only from compute capability 8.0. */
     template <bool EvictsFirst = false>
     __device__ Item load(int64_t index) const
     {
-        const auto read = [](const Input *from) { return EvictsFirst ? __ldcs(from) : *from; };
+        const auto read = [](const Input *from) {
+            if constexpr (EvictsFirst && sizeof(Input) >= sizeof(unsigned))
+                return __ldcs(from);
+            else
+                return *from;
+        };
         if constexpr (has_pairs)
             return {read(in + index * stride), read(in_b + index * stride)};
         else

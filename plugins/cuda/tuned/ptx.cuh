@@ -12,6 +12,15 @@ constexpr unsigned vector_bytes = 16; /* the most that one thread moves in one i
 constexpr unsigned line_bytes = 128;  /* a line of the caches */
 constexpr unsigned sector_bytes = 32; /* the least that they move; writing less is slow */
 
+/* The most threads that one SM holds, on the card that the code is compiled for. */
+#if __CUDA_ARCH__ == 750
+constexpr unsigned sm_threads = 1024;
+#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ / 100 == 10
+constexpr unsigned sm_threads = 2048;
+#else
+constexpr unsigned sm_threads = 1536;
+#endif
+
 namespace ptx
 {
 

@@ -29,7 +29,7 @@ struct Slots {
         for (unsigned w = 0; w < Slot::count; w++)
             slot.at[w] = uint64_t{epoch} << epoch_bit | bits.at[w];
         if constexpr (is_segmented<M>)
-            slot.at[0] |= uint64_t{value.has_head != 0} << head_bit;
+            slot.at[0] |= static_cast<uint64_t>(value.has_head != 0) << head_bit;
         return slot;
     }
 
