@@ -50,8 +50,8 @@ def reduce_kernel(task: Task) -> Kernel:
         extreme = torch.amin if task.op == "min" else torch.amax
         if is_direct:
             return lambda x, out: extreme(x, axis, out=out)
-        if task.variant == "compiled" and not task.stream and task.type in ("i8", "u8"):
-            # Compiled for the host, amin and amax of bytes can give 0 where no element is 0.
+        if task.variant == "compiled" and task.type in ("i8", "u8"):
+            # Compiled, amin and amax of bytes can give a value that no element has.
             return lambda x, out: finish(extreme(x.int(), axis).to(x.dtype))
         return lambda x, out: finish(extreme(x, axis))
     # A sum of halves is rounded at its end, before `init` could enter. On the host, each thread's
