@@ -56,12 +56,17 @@ static size_t choose_threads(const task_plan *plan, const harness_task *task, si
     bool is_plain = task->op != HARNESS_AFFINE && plan_is_flat(plan);
     /* The others take about twice as long for each byte as a flat sum. */
     size_t work = is_plain && !is_widened ? bytes : 2 * bytes;
-    /* A few threads halve the time on a small cold array. On a warm one they add a little, which
-     * only the quickest tasks notice, so those take half as many. */
     size_t few = most_threads_for(work), threads = tuning_threads_for(work);
     if (threads > 1 || few < FEW_THREADS)
         return threads;
-    return is_plain && task->primitive != HARNESS_SCAN ? few / 2 : few;
+    /* A few threads shorten the time on a small cold array. A task takes only as many as leave a
+     * warm one as quick as it is on one thread, which for the quickest tasks is no more. */
+    if (!is_plain)
+        return few;
+    if (task->primitive == HARNESS_SCAN)
+        return type->is_floating ? few : 1;
+    bool is_float_sum = type->is_floating && !is_widened && task->op == HARNESS_SUM;
+    return task->primitive == HARNESS_SAXPY || is_float_sum ? few / 2 : 1;
 }
 
 /* Returns whether each tile is whole rows. */
