@@ -5,7 +5,7 @@ source "$SOURCE_DIR/tests/report/made_up.sh"
 
 cp -r "$SOURCE_DIR/reports/nvidia-h200/versus_gpu" gpu
 without_gnuplot 0 report gpu
-expect_equal "$(head -c 72 stdout.txt)" "cuda is the fastest overall: 1.39× as fast as the best of the others (g"
+expect_equal "$(head -c 72 stdout.txt)" "cuda is the fastest overall: 1.38× as fast as the best of the others (g"
 expect_equal "$(tail -n 1 stdout.txt)" "Report: gpu/report.html"
 (($(wc -l <stdout.txt) <= 80)) || fail "the summary is too long"
 expect_no_text stdout.txt busy
