@@ -97,7 +97,8 @@ static void fold_tile(const harness_task *task, size_t number, uint64_t call, ti
     *out = parts;
 }
 
-/* On a short flat array, finding the edges and parts of tiles would take a tenth of the time. */
+/* fold_tile() for a flat array. It skips the search for lines, which would be a tenth of the time
+ * of a short fold. */
 static void summarise_tile(const harness_task *task, size_t number, uint64_t call,
                            tile_summaries *out)
 {

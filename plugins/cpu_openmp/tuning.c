@@ -56,17 +56,17 @@ static size_t choose_threads(const task_plan *plan, const harness_task *task, si
     bool is_plain = task->op != HARNESS_AFFINE && plan_is_flat(plan);
     /* The others take about twice as long for each byte as a flat sum. */
     size_t work = is_plain && !is_widened ? bytes : 2 * bytes;
-    size_t few = most_threads_for(work), threads = tuning_threads_for(work);
-    if (threads > 1 || few < FEW_THREADS)
-        return threads;
-    /* A few threads shorten the time on a small cold array. A task takes only as many as leave a
-     * warm one as quick as it is on one thread, which for the quickest tasks is no more. */
+    size_t usual = tuning_threads_for(work), most = most_threads_for(work);
+    if (usual > 1 || most < FEW_THREADS)
+        return usual;
+    /* The array is just too small for the usual rule. Threads would shorten its cold time, but
+     * lengthen the warm time of the quickest tasks, so those get fewer threads, or one. */
     if (!is_plain)
-        return few;
+        return most;
     if (task->primitive == HARNESS_SCAN)
-        return type->is_floating ? few : 1;
+        return type->is_floating ? most : 1;
     bool is_float_sum = type->is_floating && !is_widened && task->op == HARNESS_SUM;
-    return task->primitive == HARNESS_SAXPY || is_float_sum ? few / 2 : 1;
+    return task->primitive == HARNESS_SAXPY || is_float_sum ? most / 2 : 1;
 }
 
 /* Returns whether each tile is whole rows. */
@@ -118,8 +118,8 @@ static bool choose_strips(task_plan *plan, bool scans, size_t threads)
     bool is_tall = shape->outer * shape->length >= piece_rows * threads;
     /* Threads that write narrow strips side by side take lines of the cache from each other. That
      * costs more than sharing out whole blocks unevenly. */
-    bool has_blocks = scans && !plan->uncached && shape->outer >= threads;
-    size_t least_bytes = has_blocks                 ? BLOCK_STRIP_BYTES
+    bool prefers_whole_blocks = scans && !plan->uncached && shape->outer >= threads;
+    size_t least_bytes = prefers_whole_blocks       ? BLOCK_STRIP_BYTES
                          : !is_tall                 ? LEAST_STRIP_BYTES
                          : scans && !plan->uncached ? TALL_STRIP_BYTES
                          : scans                    ? MOST_STRIP_BYTES / 2
@@ -133,7 +133,7 @@ static bool choose_strips(task_plan *plan, bool scans, size_t threads)
     if (!suffices)
         tiling->strips = fewest;
     tiling->strip_vectors = (howmany(grains, tiling->strips) + 1) * tiling->grain / type->lanes;
-    return suffices || has_blocks;
+    return suffices || prefers_whole_blocks;
 }
 
 /* `free_tiles` is how many to aim for if they are independent, and `scan_tiles` if not. */
