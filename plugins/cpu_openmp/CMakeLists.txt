@@ -2,7 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 include(../cpu_common/CpuPlugin.cmake)
 
 harness_add_plugin(cpu_openmp backend.c ceilings.c chunks.c columns.c lines.c panels.c parallel.c
-                   patterns.c plan.c segments.c thread_pool.c tiles.c tuning.c)
+                   patterns.c plan.c segments.c strategy.c thread_pool.c tiles.c tuning.c)
 set(kernel_types f32 f64 f16 bf16 i8 i32 i64 u8 u32 u64 i8_in_words u8_in_words
                  i8_to_i32 u8_to_i32 i32_to_i64 f16_to_f32 bf16_to_f32)
 list(TRANSFORM kernel_types REPLACE ".+" "types/\\0.c")

@@ -56,7 +56,7 @@ static inline kernel_scan_job arrays_scan_job(const harness_task *task, size_t a
         .input = arrays_input(task, at, end, prefetch),
         .out = arrays_output_at(task, arrays_index(plan, at, end, task->n)),
         .inclusive = task->inclusive,
-        .streaming = plan->uncached && !task->in_place,
+        .streaming = plan->streams,
     };
 }
 
@@ -72,8 +72,7 @@ static inline void *arrays_block_results(const harness_task *task, size_t block)
 static inline ptrdiff_t arrays_prefetch(const harness_task *task)
 {
     const task_plan *plan = task->plan;
-    bool helps = task->primitive == HARNESS_SCAN ? plan->exceeds_core_caches : plan->uncached;
-    return helps ? plan->prefetch : 0;
+    return plan->prefetches ? plan->prefetch : 0;
 }
 
 static inline kernel_summary arrays_init(const harness_task *task)

@@ -208,7 +208,7 @@ static void scan_tiles(const harness_task *task, size_t thread, uint64_t call, t
         if (resumes_a_line(task, &tile))
             advance_carry(task, &carry, &tile, call);
         tile_span third = find_tile(task, tiles_next(plan, second.number), second.end.line);
-        bool prefetches = plan->exceeds_core_caches && third.number + 1 < plan->tile_count;
+        bool prefetches = plan->prefetches && third.number + 1 < plan->tile_count;
         ptrdiff_t distance = prefetches ? (ptrdiff_t)(third.begin.at - tile.begin.at) : 0;
         scan_tile(task, &tile, carry.summary, plan->shape.reverse ? -distance : distance);
         tile = second, second = third;

@@ -24,7 +24,7 @@ harness_status parallel_scan(harness_context *context, const harness_task *task)
 {
     (void)context;
     const task_plan *plan = task->plan;
-    if (plan->is_one_call && !plan->exceeds_core_caches) {
+    if (plan->is_one_call && !plan->prefetches) {
         kernel_scan_job job = {{task->in, .n = task->n}, task->out, .inclusive = task->inclusive};
         plan->flat->scan(arrays_init(task), &job);
     } else if (plan->shape.inner > 1) {

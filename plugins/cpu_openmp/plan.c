@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "patterns.h"
+#include "strategy.h"
 #include "tuning.h"
 
 #include <stdlib.h>
@@ -63,6 +64,7 @@ task_plan plan_make(const harness_task *task)
     const task_shape *shape = &plan.shape;
     choose_kernels(&plan, task);
     tuning_choose_tiles(&plan, task);
+    strategy_choose(&plan, task);
     plan.is_one_call =
         plan_is_flat(&plan) && plan.threads == 1 && !shape->reverse && !shape->is_split;
     if (!plan_is_flat(&plan) && plan_has_narrow_columns(&plan))

@@ -39,8 +39,9 @@ enum {
 typedef struct task_plan {
     const kernel_operator *flat; /* the kernels for one line */
     bool is_one_call;            /* one plain line on one thread: a kernel does the whole task */
-    bool exceeds_core_caches;    /* the arrays are too large for the cores' own caches */
-    bool uncached;               /* they are too large for any cache */
+    bool uncached;               /* the arrays are too large for any cache */
+    bool prefetches;             /* the first read of the input is prefetched */
+    bool streams;                /* a scan uses non-temporal stores */
     bool steals_tiles;           /* idle threads take tiles from slower ones, where order is free */
     thread_pool *pool;           /* NULL for one thread */
     size_t threads, tile_count;

@@ -1,5 +1,7 @@
 #include "tuning.h"
 
+#include "cpu_model.h"
+
 #include <omp.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -9,8 +11,8 @@ enum {
     LEAST_OFFLOAD_BYTES = 96 << 10, /* the least work for all but the calling thread together */
     TILE_BYTES = 128 << 10, /* a scan of memory needs three tiles of input in a core's own cache */
     CACHED_TILE_BYTES = 512 << 10, /* otherwise fewer tiles are better: each costs a microsecond */
+    RAGGED_TILE_BYTES = 384 << 10, /* each ragged tile starts with a search that misses the cache */
     MOST_TILES = 32, /* per thread, outside a scan: enough for all to finish together */
-    FEW_THREADS = 4, /* with more, stealing from a slow thread is worth moving cached data */
     CORE_CACHE_BYTES = 1 << 20,
     USUAL_CACHE_BYTES = 32 << 20, /* the shared cache, where the system does not say */
     MOST_CACHE_BYTES = 64 << 20,  /* a larger one is shared with other jobs, and hardly faster */
@@ -20,10 +22,6 @@ enum {
     LEAST_PIECE_ROWS = 16,        /* or the carry would be as much work as the piece */
     JOINED_PIECE_ROWS = 32, /* times the threads, so that joining is a small part of the time */
     RAGGED_LINE_WORK = 12,  /* a ragged line costs about as much as this many elements */
-    WIDE_ROW_VECTORS = 16,  /* from here, a row hides the latency of reloading the summaries */
-    /* From these lengths, the kernels for one line are faster than those for many. */
-    LONG_SCAN_VECTORS = 24,
-    LONG_FOLD_VECTORS = 64,
     TILE_GRAIN = 256 /* tiles start a multiple of this many elements in, so all are aligned alike */
 };
 
@@ -84,15 +82,6 @@ static bool tile_lines(task_plan *plan, size_t n, size_t tiles)
         plan->tile_work = whole_rows;
     plan->tile_count = howmany(work, plan->tile_work);
     return are_whole;
-}
-
-static bool is_amd(void)
-{
-#ifdef __x86_64__
-    return __builtin_cpu_is("amd");
-#else
-    return false;
-#endif
 }
 
 /* Whether threads that get whole panels would be busy for four fifths of the time or more. */
@@ -161,75 +150,11 @@ static void tile_columns(task_plan *plan, bool scans, size_t threads, size_t fre
     plan->tile_count = MIN(panels * tiling->pieces, scans ? SIZE_MAX : free_tiles);
 }
 
-/* How the kernels for wide columns go through memory. No choice here changes a result. */
-static void choose_sweeps(task_plan *plan, bool scans)
+static size_t scan_tile_bytes(const task_plan *plan)
 {
-    const task_shape *shape = &plan->shape;
-    column_tiling *tiling = &plan->columns;
-    size_t width = shape->inner / tiling->strips, vectors = howmany(width, plan->type->lanes);
-    bool is_one_group = vectors <= KERNEL_GROUP_VECTORS;
-    bool is_very_wide = width * plan->operand_bytes >= KERNEL_AHEAD_BYTES;
-    /* Only loads in order get the whole bandwidth of AMD's second-level cache. On Intel cores,
-     * storing the summaries after every row costs more than that gains. */
-    bool repays_setup =
-        scans ? vectors >= 6 && shape->length > 3 : vectors >= 12 && shape->length > 8;
-    tiling->by_rows =
-        is_amd() && !plan->uncached && repays_setup && (tiling->strips == 1 || is_very_wide);
-    tiling->sweep_rows = KERNEL_CHAIN_STEPS;
     if (!plan->uncached)
-        return;
-    if (is_very_wide && !scans) {
-        tiling->sweep_rows = 8; /* Hardware prefetchers do best by themselves on these. */
-        return;
-    }
-    if (!is_one_group)
-        tiling->sweep_rows = vectors < WIDE_ROW_VECTORS ? 16 : is_amd() ? 1 : 4;
-    size_t rows_ahead = MAX(is_one_group ? 1 : tiling->sweep_rows,
-                            KERNEL_AHEAD_BYTES / (width * plan->operand_bytes));
-    bool is_in_order = tiling->strips == 1 && tiling->sweep_rows == 1 && !shape->reverse;
-    tiling->prefetch = is_in_order
-                           ? plan->prefetch
-                           : (ptrdiff_t)(rows_ahead * shape->inner) * (shape->reverse ? -1 : 1);
-}
-
-/* Whole rows, so that a block's results lie in one chunk. Whole blocks too if they fit, so that
- * every chunk has the same masks. */
-static size_t chunk_length(const task_plan *plan)
-{
-    const task_shape *shape = &plan->shape;
-    size_t lanes = plan->type->lanes;
-    size_t period = shape->is_ragged ? 1 : MAX(shape->length * shape->inner, 1);
-    size_t period_vectors = period / MIN(period & -period, lanes); /* until blocks line up again */
-    size_t grain = period_vectors <= KERNEL_CHAIN_STEPS ? period_vectors : shape->inner;
-    return KERNEL_CHAIN_STEPS / MAX(grain, 1) * grain * lanes;
-}
-
-/* Which kernels take rows and ragged lines. */
-static void choose_line_kernels(task_plan *plan, const harness_task *task)
-{
-    const task_shape *shape = &plan->shape;
-    size_t lanes = plan->type->lanes, mean_length = task->n / MAX(shape->outer, 1);
-    /* Without mask registers, or with NaN to keep, a segmented scan costs twice as much. */
-    bool keeps_nan =
-        plan->type->is_floating && (task->op == HARNESS_MIN || task->op == HARNESS_MAX);
-    bool masks_are_cheap = lanes * plan->type->lane_bytes == sizeof(kernel_vector) && !keeps_nan;
-    size_t long_vectors = LONG_FOLD_VECTORS;
-    if (task->primitive == HARNESS_SCAN)
-        long_vectors = plan->uncached && masks_are_cheap ? KERNEL_CHAIN_STEPS : LONG_SCAN_VECTORS;
-    else if (task->op == HARNESS_AFFINE)
-        long_vectors = shape->is_ragged ? LONG_SCAN_VECTORS : LONG_SCAN_VECTORS / 2;
-    /* The kernels for one line take bytes four times as quickly. */
-    plan->long_length = long_vectors * lanes / (plan->op == plan->flat ? 1 : 4);
-    /* So many lengths that the core cannot learn them, and many of them over a vector. */
-    plan->loads_four = shape->is_ragged && plan->uncached && 2 * mean_length >= 3 * lanes;
-
-    /* Line by line, part of each line's last vector is wasted. */
-    size_t least_quarters = masks_are_cheap ? 3 : 2;
-    bool fills_vectors = shape->is_ragged
-                             ? mean_length >= (masks_are_cheap ? 2 : 1) * lanes
-                             : 4 * shape->length > least_quarters * roundup(shape->length, lanes);
-    plan->scans_line_by_line = (fills_vectors && !plan->uncached) ||
-                               (!shape->is_ragged && shape->length >= plan->long_length);
+        return CACHED_TILE_BYTES;
+    return plan->shape.is_ragged && cpu_has_fast_shared_cache() ? RAGGED_TILE_BYTES : TILE_BYTES;
 }
 
 void tuning_choose_tiles(task_plan *plan, const harness_task *task)
@@ -247,14 +172,14 @@ void tuning_choose_tiles(task_plan *plan, const harness_task *task)
 
     size_t threads = choose_threads(plan, task, bytes);
     threads = MAX(threads, 1);
-    plan->exceeds_core_caches = bytes > threads * CORE_CACHE_BYTES;
+    bool exceeds_core_caches = bytes > threads * CORE_CACHE_BYTES;
     plan->steals_tiles =
-        threads > 1 && plan->exceeds_core_caches && (plan->uncached || threads > FEW_THREADS);
+        threads > 1 && exceeds_core_caches && (plan->uncached || threads > FEW_THREADS);
+    plan->prefetches = scans && !cpu_has_fast_shared_cache() ? exceeds_core_caches : plan->uncached;
 
     size_t free_tiles =
         threads * (plan->steals_tiles ? MIN(bytes / threads / TILE_BYTES, MOST_TILES) : 1);
-    size_t scan_tiles = roundup(
-        howmany(MAX(in_bytes, 1), plan->uncached ? TILE_BYTES : CACHED_TILE_BYTES), threads);
+    size_t scan_tiles = roundup(howmany(MAX(in_bytes, 1), scan_tile_bytes(plan)), threads);
     if (shape->inner > 1) {
         tile_columns(plan, scans, threads, free_tiles, scan_tiles);
     } else {
@@ -263,14 +188,4 @@ void tuning_choose_tiles(task_plan *plan, const harness_task *task)
             tile_lines(plan, task->n, scan_tiles);
     }
     plan->threads = MIN(threads, plan->tile_count);
-
-    if (is_flat) {
-        plan->scans_line_by_line = true;
-    } else if (plan_has_narrow_columns(plan)) {
-        plan->chunk_length = chunk_length(plan);
-        if (shape->inner == 1)
-            choose_line_kernels(plan, task);
-    } else {
-        choose_sweeps(plan, scans);
-    }
 }

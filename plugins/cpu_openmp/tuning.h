@@ -4,6 +4,10 @@
 
 #include "plan.h"
 
+/* More threads than this can use all of the memory's bandwidth, and gain by stealing cached tiles.
+ */
+enum { FEW_THREADS = 4 };
+
 /* Whether arrays of this size in all are too large to stay in the cache between calls. */
 bool tuning_exceeds_cache(size_t bytes);
 
