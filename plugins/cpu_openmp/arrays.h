@@ -56,7 +56,7 @@ static inline kernel_scan_job arrays_scan_job(const harness_task *task, size_t a
         .input = arrays_input(task, at, end, prefetch),
         .out = arrays_output_at(task, arrays_index(plan, at, end, task->n)),
         .inclusive = task->inclusive,
-        .streaming = plan->streams,
+        .streaming = plan->streams && !task->in_place,
     };
 }
 

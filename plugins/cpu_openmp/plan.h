@@ -41,7 +41,7 @@ typedef struct task_plan {
     bool is_one_call;            /* one plain line on one thread: a kernel does the whole task */
     bool uncached;               /* the arrays are too large for any cache */
     bool prefetches;             /* the first read of the input is prefetched */
-    bool streams;                /* a scan uses non-temporal stores */
+    bool streams;                /* a scan uses non-temporal stores, unless it is in place */
     bool steals_tiles;           /* idle threads take tiles from slower ones, where order is free */
     thread_pool *pool;           /* NULL for one thread */
     size_t threads, tile_count;

@@ -72,7 +72,7 @@ static size_t least_streamed_length(const task_plan *plan)
 static bool scans_as_if_cached(const task_plan *plan, size_t mean_length)
 {
     const kernel_type *type = plan->type;
-    bool streams_well = plan->streams && type->lanes * type->result_bytes == CACHE_LINE_BYTES;
+    bool streams_well = type->lanes * type->result_bytes == CACHE_LINE_BYTES;
     return plan->threads <= FEW_THREADS && !streams_well &&
            mean_length >= LONG_SCAN_VECTORS / 2 * type->lanes &&
            mean_length < least_streamed_length(plan);
@@ -88,11 +88,11 @@ static void choose_line_kernels(task_plan *plan, const harness_task *task)
     bool keeps_nan =
         plan->type->is_floating && (task->op == HARNESS_MIN || task->op == HARNESS_MAX);
     bool masks_are_cheap = lanes * plan->type->lane_bytes == sizeof(kernel_vector) && !keeps_nan;
-    bool scans_memory = plan->uncached && !scans_as_if_cached(plan, mean_length);
-    plan->streams = plan->streams && scans_memory;
+    if (scans_as_if_cached(plan, mean_length))
+        plan->streams = false;
     /* On a few threads, making the masks for rows takes longer than reading the rows. */
     bool masks_bound_rows = !shape->is_ragged && plan->threads <= FEW_THREADS && !has_bytes;
-    bool prefers_masks = scans_memory && masks_are_cheap && !masks_bound_rows;
+    bool prefers_masks = plan->streams && masks_are_cheap && !masks_bound_rows;
     size_t long_vectors = LONG_FOLD_VECTORS;
     if (task->primitive == HARNESS_SCAN)
         long_vectors = prefers_masks ? KERNEL_CHAIN_STEPS : LONG_SCAN_VECTORS;
@@ -108,13 +108,13 @@ static void choose_line_kernels(task_plan *plan, const harness_task *task)
     bool fills_vectors = shape->is_ragged
                              ? mean_length >= (masks_are_cheap ? 2 : 1) * lanes
                              : 4 * shape->length > least_quarters * roundup(shape->length, lanes);
-    plan->scans_line_by_line = (fills_vectors && !scans_memory) ||
+    plan->scans_line_by_line = (fills_vectors && !plan->streams) ||
                                (!shape->is_ragged && shape->length >= plan->long_length);
 }
 
 void strategy_choose(task_plan *plan, const harness_task *task)
 {
-    plan->streams = plan->uncached && !task->in_place;
+    plan->streams = plan->uncached;
     if (plan_is_flat(plan)) {
         plan->scans_line_by_line = true;
     } else if (plan_has_narrow_columns(plan)) {

@@ -4,7 +4,8 @@
 
 #include "plan.h"
 
-/* Fills in those choices for a plan that has its threads and tiles. */
+/* Fills in those choices for a plan that has its threads and tiles. None depends on `in_place`,
+ * which must not change a result, and which the library changes without making a new plan. */
 void strategy_choose(task_plan *plan, const harness_task *task);
 
 #endif

@@ -215,6 +215,38 @@ static void bits_do_not_depend_on_addresses(void **state)
     has_tiny_cache = false;
 }
 
+/* Past the cache, the two use different stores, but must use the same kernels. */
+static void a_scan_in_place_gives_the_same_bits(void **state)
+{
+    (void)state;
+    enum { ROWS = 40, LONGEST = 3000 };
+    float *input = alloc_zeroed((size_t)ROWS * LONGEST, sizeof *input);
+    uint64_t stream = 0;
+    for (size_t i = 0; i < (size_t)ROWS * LONGEST; i++)
+        input[i] = 1 / (float)(1 + draw(&stream, 1000));
+    has_tiny_cache = true;
+    for (uint64_t length = 3; length <= LONGEST; length += length / 2) {
+        struct sample_task sample = {{.size = sizeof(harness_task),
+                                      .primitive = HARNESS_SCAN,
+                                      .n = ROWS * length,
+                                      .params = {[PARAM_THREADS] = 2, [PARAM_ISA] = HARNESS_AUTO},
+                                      .features = HARNESS_FEATURE_ROWS,
+                                      .outer = ROWS,
+                                      .length = length,
+                                      .inner = 1,
+                                      .segments = ROWS},
+                                     .b = (char *)input};
+        void *separate = run(&stream, &sample);
+        sample.task.in_place = true;
+        void *in_place = run(&stream, &sample);
+        assert_memory_equal(separate, in_place, sample.task.n * sizeof *input);
+        free(separate);
+        free(in_place);
+    }
+    has_tiny_cache = false;
+    free(input);
+}
+
 /* A plain loop is 1% off here. */
 static void constant_columns_do_not_drift(void **state)
 {
@@ -250,6 +282,7 @@ int main(void)
         cmocka_unit_test(large_shapes_match_a_plain_loop),
         cmocka_unit_test(shapes_past_the_cache_match_a_plain_loop),
         cmocka_unit_test(bits_do_not_depend_on_addresses),
+        cmocka_unit_test(a_scan_in_place_gives_the_same_bits),
         cmocka_unit_test(constant_columns_do_not_drift),
     };
     return cmocka_run_group_tests(tests, load_plugin, NULL);
