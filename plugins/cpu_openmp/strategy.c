@@ -9,7 +9,8 @@ enum {
     WIDE_ROW_VECTORS = 16, /* from here, a row hides the latency of reloading the summaries */
     /* From these lengths, the kernels for one line are faster than those for many. */
     LONG_SCAN_VECTORS = 24,
-    LONG_FOLD_VECTORS = 64
+    LONG_FOLD_VECTORS = 64,
+    LONG_SCAN_BYTES = 256 /* for 8-bit types, whose partial vectors are slow */
 };
 
 /* How the kernels for wide columns go through memory. No choice here changes a result. */
@@ -100,6 +101,8 @@ static void choose_line_kernels(task_plan *plan, const harness_task *task)
         long_vectors = shape->is_ragged ? LONG_SCAN_VECTORS : LONG_SCAN_VECTORS / 2;
     /* The kernels for one line take bytes four times as quickly. */
     plan->long_length = long_vectors * lanes / (has_bytes ? 4 : 1);
+    if (has_bytes && task->primitive == HARNESS_SCAN)
+        plan->long_length = MAX(plan->long_length, LONG_SCAN_BYTES);
     /* So many lengths that the core cannot learn them, and many of them over a vector. */
     plan->loads_four = shape->is_ragged && plan->uncached && 2 * mean_length >= 3 * lanes;
 
