@@ -63,13 +63,14 @@ static size_t least_streamed_length(const task_plan *plan)
         return 6144;
     if (plan->type->result_bytes == 8)
         return 0;
-    bool has_avx512_bytes = plan->type->result_bytes == 1 && plan->type->lanes == KERNEL_MOST_LANES;
-    return has_avx512_bytes ? 512 : 2048;
+    bool is_8_bit_on_avx512 =
+        plan->type->result_bytes == 1 && plan->type->lanes == KERNEL_MOST_LANES;
+    return is_8_bit_on_avx512 ? 512 : 2048;
 }
 
-/* Whether a scan of memory is quicker with the kernels and ordinary stores of a cached one.
- * Non-temporal stores stall at each end of a line, and a few threads are too slow to make up for
- * that. The segmented scan has no such stalls, but is quick only if a vector fills a cache line. */
+/* Whether to scan an uncached array like a cached one: line by line, with ordinary stores.
+ * Non-temporal stores stall at both ends of each line, which only many threads can hide. The
+ * segmented scan avoids the stalls, but is quick only if a vector of results fills a cache line. */
 static bool scans_as_if_cached(const task_plan *plan, size_t mean_length)
 {
     const kernel_type *type = plan->type;
@@ -84,7 +85,7 @@ static void choose_line_kernels(task_plan *plan, const harness_task *task)
 {
     const task_shape *shape = &plan->shape;
     size_t lanes = plan->type->lanes, mean_length = task->n / MAX(shape->outer, 1);
-    bool has_bytes = plan->op != plan->flat;
+    bool is_8_bit = plan->op != plan->flat; /* only these have separate kernels for short lines */
     /* Without mask registers, or with NaN to keep, a segmented scan costs twice as much. */
     bool keeps_nan =
         plan->type->is_floating && (task->op == HARNESS_MIN || task->op == HARNESS_MAX);
@@ -92,16 +93,16 @@ static void choose_line_kernels(task_plan *plan, const harness_task *task)
     if (scans_as_if_cached(plan, mean_length))
         plan->streams = false;
     /* On a few threads, making the masks for rows takes longer than reading the rows. */
-    bool masks_bound_rows = !shape->is_ragged && plan->threads <= FEW_THREADS && !has_bytes;
-    bool prefers_masks = plan->streams && masks_are_cheap && !masks_bound_rows;
+    bool masks_are_bottleneck = !shape->is_ragged && plan->threads <= FEW_THREADS && !is_8_bit;
+    bool prefers_masks = plan->streams && masks_are_cheap && !masks_are_bottleneck;
     size_t long_vectors = LONG_FOLD_VECTORS;
     if (task->primitive == HARNESS_SCAN)
         long_vectors = prefers_masks ? KERNEL_CHAIN_STEPS : LONG_SCAN_VECTORS;
     else if (task->op == HARNESS_AFFINE)
         long_vectors = shape->is_ragged ? LONG_SCAN_VECTORS : LONG_SCAN_VECTORS / 2;
     /* The kernels for one line take bytes four times as quickly. */
-    plan->long_length = long_vectors * lanes / (has_bytes ? 4 : 1);
-    if (has_bytes && task->primitive == HARNESS_SCAN)
+    plan->long_length = long_vectors * lanes / (is_8_bit ? 4 : 1);
+    if (is_8_bit && task->primitive == HARNESS_SCAN)
         plan->long_length = MAX(plan->long_length, LONG_SCAN_BYTES);
     /* So many lengths that the core cannot learn them, and many of them over a vector. */
     plan->loads_four = shape->is_ragged && plan->uncached && 2 * mean_length >= 3 * lanes;

@@ -11,7 +11,7 @@ enum {
     LEAST_OFFLOAD_BYTES = 96 << 10, /* the least work for all but the calling thread together */
     TILE_BYTES = 128 << 10, /* a scan of memory needs three tiles of input in a core's own cache */
     CACHED_TILE_BYTES = 512 << 10, /* otherwise fewer tiles are better: each costs a microsecond */
-    RAGGED_TILE_BYTES = 384 << 10, /* each ragged tile starts with a search that misses the cache */
+    RAGGED_TILE_BYTES = 384 << 10, /* on Zen 5: larger tiles need fewer searches of the offsets */
     MOST_TILES = 32, /* per thread, outside a scan: enough for all to finish together */
     CORE_CACHE_BYTES = 1 << 20,
     USUAL_CACHE_BYTES = 32 << 20, /* the shared cache, where the system does not say */

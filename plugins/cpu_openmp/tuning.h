@@ -4,8 +4,8 @@
 
 #include "plan.h"
 
-/* More threads than this can use all of the memory's bandwidth, and gain by stealing cached tiles.
- */
+/* Up to this many threads are bound by their instructions more than by the memory's bandwidth, and
+ * lose by stealing cached tiles from each other. */
 enum { FEW_THREADS = 4 };
 
 /* Whether arrays of this size in all are too large to stay in the cache between calls. */

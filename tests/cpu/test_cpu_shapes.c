@@ -215,7 +215,7 @@ static void bits_do_not_depend_on_addresses(void **state)
     has_tiny_cache = false;
 }
 
-/* Past the cache, the two use different stores, but must use the same kernels. */
+/* Past the cache, a scan in place has no non-temporal stores. That must not change its kernels. */
 static void a_scan_in_place_gives_the_same_bits(void **state)
 {
     (void)state;
